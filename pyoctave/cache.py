@@ -1,0 +1,74 @@
+"""The user's cache folder, for the parse table, the built-in index and compiled files.
+
+The cache never changes a result. An entry is named by a digest of all that it was made from and
+carries a checksum; one that is missing, damaged or unwritable is simply made again.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+from _blake2 import blake2b  # hashlib would load OpenSSL, a twentieth of the start-up time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MOST_ENTRIES = 4000  # a few large libraries' worth of compiled files
+DIGEST_SIZE = 16
+
+
+def folder() -> str:
+    root = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    return os.path.join(root or os.path.expanduser("~/.cache"), "pyoctave")
+
+
+def digest(data: bytes) -> bytes:
+    return blake2b(data, digest_size=DIGEST_SIZE).digest()
+
+
+def python_files(root: str) -> list[os.DirEntry[str]]:
+    found = []
+    for entry in sorted(os.scandir(root), key=lambda entry: entry.name):
+        if entry.name.endswith(".py"):
+            found.append(entry)
+        elif entry.is_dir() and entry.name != "__pycache__":
+            found += python_files(entry.path)
+    return found
+
+
+def source_stamp(*packages: str) -> str:
+    """Text that changes whenever a source file of these pyoctave packages does."""
+    root = os.path.dirname(__file__)
+    entries = [entry for name in packages for entry in python_files(os.path.join(root, name))]
+    stamps = [(entry.path, entry.stat().st_mtime_ns, entry.stat().st_size) for entry in entries]
+    return digest(repr(stamps).encode()).hex()
+
+
+def cached(key: str, make: Callable[[], T]) -> T:
+    """What `make` returns, which `marshal` must accept. The key holds all that it depends on."""
+    name = digest(f"{sys.version}\0{key}".encode(errors="surrogatepass")).hex()
+    path = os.path.join(folder(), name)
+    with suppress(OSError), open(path, "rb") as file:
+        checksum, data = file.read(DIGEST_SIZE), file.read()
+        if checksum == digest(name.encode() + data):
+            return marshal.loads(data)
+    value = make()
+    with suppress(OSError):
+        _store(path, marshal.dumps(value))  # type: ignore[arg-type]
+    return value
+
+
+def _store(path: str, data: bytes) -> None:
+    root, name = os.path.split(path)
+    os.makedirs(root, mode=0o700, exist_ok=True)
+    draft = f"{path}.{os.getpid()}"
+    with open(draft, "wb") as file:
+        file.write(digest(name.encode() + data) + data)
+    os.replace(draft, path)
+    if name.startswith("00"):  # one store in 256 pays for listing the folder
+        newest_first = sorted(os.scandir(root), key=lambda entry: -entry.stat().st_atime)
+        for entry in newest_first[MOST_ENTRIES:]:
+            os.remove(entry.path)

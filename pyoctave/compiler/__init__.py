@@ -1,0 +1,1 @@
+"""A syntax tree to Python code objects."""

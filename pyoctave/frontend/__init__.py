@@ -1,0 +1,1 @@
+"""The command line, the REPL, the debugger and the Jupyter kernel."""

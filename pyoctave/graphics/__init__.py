@@ -1,0 +1,1 @@
+"""A figure model of plain objects, and its Matplotlib renderer."""

@@ -1,0 +1,1 @@
+"""The built-in functions, a package to an area and a module to a topic."""

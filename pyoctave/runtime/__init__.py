@@ -1,0 +1,1 @@
+"""What compiled code runs on: workspaces, calls, the load path, the built-in registry."""

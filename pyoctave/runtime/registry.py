@@ -1,0 +1,148 @@
+"""How a built-in function is declared, and found by name without importing the whole library.
+
+    @builtin("fliplr")
+    def fliplr(x: Value) -> Value:
+        '''y = fliplr (x)
+
+        Reverse the order of the columns.
+
+        Example: fliplr ([1 2 3])
+        '''
+
+The positional parameters give the least and most arguments. A function that needs them adds the
+keyword-only parameters `nargout: int` and `session: Interpreter`. It returns None, one result, or
+a tuple of results, which may be longer than `nargout`; each goes through `simplify`. The
+docstring is the help text: the forms of call, a blank line, the description, an example.
+
+The index of names is made by scanning the library's source for lines that start with `@builtin(`
+or `declare...(` and then a string literal. So a family of functions can share a helper named
+`declare_something`, called at the top level with the names first. Aliases share the literal,
+separated by spaces.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from importlib import import_module
+from typing import Any, TypeVar
+
+from pyoctave.cache import cached, python_files, source_stamp
+from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.values.convert import simplify
+from pyoctave.values.model import Function, Value
+
+Implementation = TypeVar("Implementation", bound=Callable[..., Any])
+
+_VARIADIC = 0x04  # the code flag for *arguments
+_DECLARATION = r'^(?:@builtin|declare\w*)\(\s*"([\w. ]+)"'
+_declared: dict[str, Builtin] = {}
+
+
+class Builtin:
+    """A declared function. `scalar` is a shortcut for one real double: see `builtin`."""
+
+    def __init__(
+        self,
+        name: str,
+        implementation: Callable[..., Any],
+        help: str,
+        scalar: Callable[[float], Value] | None,
+        narrow: bool,
+    ) -> None:
+        self.name, self.implementation, self.help = name, implementation, help
+        self.scalar, self.narrow = scalar, narrow
+        code = implementation.__code__
+        count = code.co_argcount
+        self.least = count - len(implementation.__defaults__ or ())
+        self.most = sys.maxsize if code.co_flags & _VARIADIC else count
+        self.keywords = code.co_varnames[count : count + code.co_kwonlyargcount]
+
+    @property
+    def forms(self) -> list[str]:
+        """The forms of call that open the help text."""
+        return [line.strip() for line in self.help.partition("\n\n")[0].splitlines()]
+
+    def bind(self, session: Any) -> Function:
+        """The function as compiled code calls it."""
+        name, least, most, narrow = self.name, self.least, self.most, self.narrow
+        run, scalar, counts_outputs = self.implementation, self.scalar, "nargout" in self.keywords
+        if "session" in self.keywords:
+            run = partial(run, session=session)
+
+        def call(nargout: int, *arguments: Value) -> Any:
+            if scalar and len(arguments) == 1 and type(arguments[0]) is float and nargout < 2:
+                try:
+                    return scalar(arguments[0])
+                except (ValueError, ArithmeticError):
+                    pass
+            if not least <= len(arguments) <= most:
+                raise invalid_call(name)
+            result = run(*arguments, nargout=nargout) if counts_outputs else run(*arguments)
+            form = type(result)
+            if form is float or form is bool or form is str:
+                return result
+            if form is tuple:
+                if nargout > 1:
+                    return tuple([simplify(output, narrow) for output in result[:nargout]])
+                result = result[0] if result else None
+            if result is None and nargout:
+                raise too_many_outputs(name)
+            return simplify(result, narrow)
+
+        call.builtin = self  # type: ignore[attr-defined]
+        return call
+
+
+def builtin(
+    names: str,
+    *,
+    help: str = "",
+    scalar: Callable[[float], Value] | None = None,
+    narrow: bool = True,
+) -> Callable[[Implementation], Implementation]:
+    """Declare a built-in, and return the Python function unchanged.
+
+    `help` stands in for the docstring where a helper declares a family. `scalar` gives the result,
+    already simplified, for a call with one real double; where it raises ValueError or
+    ArithmeticError, the implementation runs instead. `narrow=False` keeps a complex result whose
+    imaginary part is zero.
+    """
+
+    def register(implementation: Implementation) -> Implementation:
+        text = help or implementation.__doc__ or ""
+        for name in names.split():
+            _declared[name] = Builtin(name, implementation, text, scalar, narrow)
+        return implementation
+
+    return register
+
+
+def too_many_outputs(name: str) -> OctaveError:
+    return OctaveError(f"{name}: function called with too many outputs", "Octave:invalid-fun-call")
+
+
+@cache
+def modules() -> dict[str, str]:
+    """The module that declares each built-in."""
+    return cached(f"built-ins {source_stamp('library')}", _scan)
+
+
+def _scan() -> dict[str, str]:
+    package = os.path.dirname(os.path.dirname(__file__))
+    found = {}
+    for entry in python_files(os.path.join(package, "library")):
+        module = "pyoctave" + entry.path[len(package) : -len(".py")].replace(os.sep, ".")
+        with open(entry.path, encoding="utf-8") as file:
+            for names in re.findall(_DECLARATION, file.read(), re.MULTILINE):
+                found |= dict.fromkeys(names.split(), module)
+    return found
+
+
+def find_builtin(name: str) -> Builtin | None:
+    if name not in _declared and name in modules():
+        import_module(modules()[name])
+    return _declared.get(name)

@@ -1,0 +1,1 @@
+"""What a value is, and the operators, indexing and concatenation on values."""

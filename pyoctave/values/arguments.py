@@ -1,0 +1,106 @@
+"""Unpack the arguments of built-in functions. `complaint` is the message for a wrong one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.values.convert import char_rows, items, numeric, trimmed
+from pyoctave.values.kinds import count_of, is_cellstr, is_char, kind_of
+from pyoctave.values.model import Shape, Value
+
+
+def text(value: Value, complaint: str) -> str:
+    """A string. An empty char array of any size gives "", and a char matrix its first row."""
+    if isinstance(value, str):
+        return value
+    if not is_char(value):
+        raise OctaveError(complaint)
+    return char_rows(value)[0] if value.size else ""
+
+
+def texts(value: Value, complaint: str) -> list[str]:
+    """The strings of a cell array, or the rows of a char array."""
+    if is_char(value):
+        return char_rows(value) or [""]
+    if not is_cellstr(value):
+        raise OctaveError(complaint)
+    return [text(item, complaint) for item in items(value)]
+
+
+def number(value: Value, complaint: str) -> float:
+    """A real scalar of any numeric, logical or char class."""
+    if type(value) is float:
+        return value
+    if kind_of(value) not in "fbiuS" or count_of(value) != 1:
+        raise OctaveError(complaint)
+    return float(numeric(value).item())
+
+
+def integer(value: Value, complaint: str) -> int:
+    real = number(value, complaint)
+    if not real.is_integer():
+        raise OctaveError(complaint)
+    return int(real)
+
+
+def integers(value: Value, complaint: str) -> list[int]:
+    """The elements of an array of whole numbers, in column-major order."""
+    if kind_of(value) not in "fbiuS":
+        raise OctaveError(complaint)
+    reals = numeric(value).ravel(order="F").tolist()
+    if not all(float(real).is_integer() for real in reals):
+        raise OctaveError(complaint)
+    return list(map(int, reals))
+
+
+def default_axis(shape: Shape) -> int:
+    """The first dimension whose length is not 1."""
+    for axis, length in enumerate(shape):
+        if length != 1:
+            return axis
+    return 0
+
+
+def axis_of(dim: Value | None, shape: Shape, who: str) -> int:
+    """The NumPy axis for an optional DIM argument. It may lie beyond the shape: see `with_axis`."""
+    if dim is None:
+        return default_axis(shape)
+    complaint = f"{who}: DIM must be a valid dimension"
+    axis = integer(dim, complaint) - 1
+    if axis < 0:
+        raise OctaveError(complaint)
+    return axis
+
+
+def with_axis(elements: np.ndarray, axis: int) -> np.ndarray:
+    """The array with enough trailing dimensions of length 1 to have this axis."""
+    missing = axis + 1 - elements.ndim
+    return elements.reshape(elements.shape + (1,) * missing) if missing > 0 else elements
+
+
+def dimensions(sizes: Sequence[Value], who: str) -> Shape:
+    """The shape that `zeros` and its kin read from (), (n), (m, n, ...) or ([m, n, ...])."""
+    lengths: list[float] = []
+    for size in sizes:
+        if type(size) is float:
+            lengths.append(size)
+        elif kind_of(size) not in "fbiuS" or (len(sizes) > 1 and count_of(size) > 1):
+            raise OctaveError(f"{who}: dimensions must be scalar integers")
+        else:
+            lengths += map(float, numeric(size).ravel(order="F").tolist() or [0])
+    for length in lengths:
+        if not length.is_integer():
+            raise OctaveError(f"conversion of {length:g} to long int value failed")
+    shape = [int(length) if length > 0 else 0 for length in lengths]
+    return trimmed(shape * 2 if len(shape) == 1 else shape)
+
+
+def option_pairs(options: Sequence[Value], who: str) -> Iterator[tuple[str, Value]]:
+    """Name and value pairs, with each name in lower case."""
+    if len(options) % 2:
+        raise OctaveError(f"{who}: options must come in name and value pairs")
+    for name, value in zip(options[::2], options[1::2]):
+        yield text(name, f"{who}: an option's name must be a string").lower(), value

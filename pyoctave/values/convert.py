@@ -1,0 +1,276 @@
+"""From values to NumPy arrays and back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.values.kinds import shape_of, type_name
+from pyoctave.values.model import (
+    CELL,
+    CHAR,
+    COMPLEX,
+    DOUBLE,
+    EMPTY,
+    SINGLE,
+    SINGLE_COMPLEX,
+    Array,
+    Compact,
+    Quoted,
+    Shape,
+    Sparse,
+    StructArray,
+    Value,
+)
+
+ndarray = np.ndarray
+
+
+def simplify(result: Any, narrow: bool = True) -> Value:
+    """The one form of a value, from any NumPy array or scalar, or Python number.
+
+    A Python int becomes a double and a one-dimensional array a row, but a NumPy integer keeps its
+    class: convert indices and counts to float first. A complex result with no imaginary part
+    becomes real, unless `narrow` is false. The items of cells and structs are left as they are.
+    """
+    form = type(result)
+    if form is ndarray:
+        if result.ndim != 2:
+            result = result.reshape(trimmed(result.shape))
+        kind = result.dtype.kind
+        if kind == "c" and narrow and not result.imag.any():
+            result, kind = result.real.copy(order="K"), "f"
+        if kind == "S":
+            if result.shape == (0, 0) or (result.shape[:-1] == (1,) and result.size):
+                return result.tobytes().decode("latin-1")
+        elif result.size == 1 and result.dtype.char in "d?D":
+            return result.item()
+        return result
+    if form is int or form is np.float64:
+        return float(result)
+    if form is complex:
+        return result.real if narrow and result.imag == 0 else result
+    if form is StructArray:
+        items = result.items
+        if items.size == 1:
+            return items.item()
+        return StructArray(result.names, simplify(items)) if items.ndim != 2 else result
+    if isinstance(result, np.generic):
+        return simplify(np.array(result, ndmin=2), narrow)
+    if isinstance(result, Compact) and form is not Sparse and result.shape == (1, 1):
+        return simplify(result.full(), narrow)
+    return result
+
+
+def trimmed(shape: Sequence[int]) -> Shape:
+    """A shape with at least two dimensions and no trailing 1 beyond them. (n,) gives a row."""
+    count = len(shape)
+    while count > 2 and shape[count - 1] == 1:
+        count -= 1
+    return (1,) * (2 - count) + tuple(shape[:count])
+
+
+def array(value: Value) -> Array:
+    """The elements of any value, in its own dtype. Structs, handles and objects are dtype object."""
+    form = type(value)
+    if form is ndarray:
+        return value
+    if form is float or form is bool or form is complex:
+        return np.array(value, ndmin=2)
+    if form is str or form is Quoted:
+        return ndarray(shape_of(value), CHAR, value.encode("latin-1"))
+    if form is StructArray:
+        return value.items
+    if isinstance(value, Compact):
+        return value.full()
+    return cell([value])
+
+
+def numeric(value: Value, who: str = "") -> Array:
+    """The elements of a numeric, logical or char value. Char becomes double; the rest stay."""
+    elements = value if type(value) is ndarray else array(value)
+    kind = elements.dtype.kind
+    if kind == "S":
+        return elements.view(np.uint8).astype(DOUBLE)
+    if kind == "O":
+        raise wrong_type(value, who)
+    return elements
+
+
+def arithmetic(value: Value, who: str = "") -> Array:
+    """As `numeric`, with logical as double too: the class that arithmetic gives."""
+    elements = numeric(value, who)
+    return elements.astype(DOUBLE) if elements.dtype.kind == "b" else elements
+
+
+def floating(value: Value, who: str = "") -> Array:
+    """As `numeric`, with all but single and complex as double."""
+    elements = numeric(value, who)
+    return elements if elements.dtype.kind in "fc" else elements.astype(DOUBLE)
+
+
+def doubles(value: Value, who: str = "") -> Array:
+    """As `numeric`, in double precision, real or complex."""
+    elements = numeric(value, who)
+    return elements.astype(COMPLEX if elements.dtype.kind == "c" else DOUBLE, copy=False)
+
+
+def wrong_type(value: Value, who: str = "") -> OctaveError:
+    return OctaveError(f"{who}{': ' if who else ''}wrong type argument '{type_name(value)}'")
+
+
+def cast(elements: Array, dtype: np.dtype[Any]) -> Array:
+    """Convert as Octave does: integers round and saturate, and complex stays complex."""
+    source, target = elements.dtype.kind, dtype.kind
+    if elements.dtype == dtype:
+        return elements
+    if source == "S":
+        return cast(elements.view(np.uint8), dtype)
+    if target == "S":
+        return cast(elements, np.dtype(np.int64)).astype(np.uint8).view(CHAR)
+    if target == "b":
+        if source in "fc" and np.isnan(elements).any():
+            raise OctaveError("invalid conversion from NaN to logical")
+        return elements != 0
+    if target in "iu" and source != "b":
+        return _saturate(elements.real, dtype)
+    if source == "c" and target == "f":
+        return elements.astype(SINGLE_COMPLEX if dtype == SINGLE else COMPLEX, copy=False)
+    return elements.astype(dtype)
+
+
+def _saturate(elements: Array, dtype: np.dtype[Any]) -> Array:
+    limits = np.iinfo(dtype)
+    if elements.dtype.kind in "iu":
+        own = np.iinfo(elements.dtype)
+        return elements.clip(max(limits.min, own.min), min(limits.max, own.max)).astype(dtype)
+    rounded = round_half_away(elements.astype(DOUBLE, copy=False))
+    np.copyto(rounded, 0, where=np.isnan(rounded))
+    result = rounded.clip(limits.min, limits.max, out=rounded).astype(dtype)
+    if dtype.itemsize == 8:  # as a double, the largest 64-bit integer rounds up and so wraps
+        result[rounded >= float(limits.max)] = limits.max
+    return result
+
+
+def round_half_away(elements: Array) -> Array:
+    just_under_half = np.nextafter(elements.dtype.type(0.5), elements.dtype.type(0))
+    return np.trunc(elements + np.copysign(just_under_half, elements))
+
+
+def rearrange(value: Value, move: Callable[[Array], Array]) -> Value:
+    """Apply a function that only selects or moves elements to any value, keeping its class."""
+    moved = move(array(value))
+    form = type(value)
+    if form is StructArray or form is dict:
+        return simplify(StructArray(field_names(value), moved))
+    if form is Sparse:
+        return sparse(moved)
+    if moved.dtype.kind == "O" and form is not ndarray:
+        if moved.size != 1:
+            raise wrong_type(value)
+        return moved.item()
+    result = simplify(moved)
+    return Quoted(result) if form is Quoted and type(result) is str else result
+
+
+def sparse(matrix: Any) -> Sparse:
+    """A sparse value from a SciPy sparse matrix, which it takes over, or from a 2-D array."""
+    from scipy.sparse import csc_array
+
+    if matrix.dtype.char not in "d?D":
+        matrix = matrix.astype(COMPLEX if matrix.dtype.kind == "c" else DOUBLE)
+    matrix = csc_array(matrix)
+    matrix.sum_duplicates()
+    if not matrix.data.all():
+        matrix = matrix.copy()
+        matrix.eliminate_zeros()
+    if matrix.dtype.kind == "c" and not matrix.data.imag.any():
+        matrix = matrix.real.copy()
+    return Sparse(matrix)
+
+
+def row(numbers: Iterable[Any]) -> Value:
+    """A row of doubles."""
+    return simplify(np.array(numbers if type(numbers) is ndarray else list(numbers), DOUBLE))
+
+
+def column(numbers: Iterable[Any]) -> Value:
+    """A column of doubles."""
+    return rearrange(row(numbers), np.transpose)
+
+
+# Cells and structs
+
+
+def cell(values: Sequence[Value], shape: Shape | None = None) -> Array:
+    """A cell array of these values in column-major order: a row, unless a shape is given."""
+    flat = np.fromiter(values, CELL, len(values))
+    return flat[None] if shape is None else flat.reshape(trimmed(shape), order="F")
+
+
+def cell_column(values: Sequence[Value]) -> Array:
+    return cell(values, (len(values), 1))
+
+
+def filled_cell(shape: Shape, value: Value = EMPTY) -> Array:
+    cells = np.empty(shape, CELL, order="F")
+    cells.fill(value)
+    return cells
+
+
+def items(value: Value) -> list[Value]:
+    """The contents of a cell array, or the dicts of a struct array, in column-major order."""
+    return array(value).ravel(order="F").tolist()
+
+
+def scalars(value: Value) -> list[Value]:
+    """`value(1)`, `value(2)` and so on, for any value."""
+    flat = array(value).ravel(order="F")
+    if flat.dtype.char in "d?" or (flat.dtype.kind == "O" and type(value) is not ndarray):
+        return flat.tolist()
+    if flat.dtype.kind == "S":
+        return list(flat.tobytes().decode("latin-1"))
+    return [simplify(element) for element in flat.reshape(-1, 1, 1)]
+
+
+def field_names(struct: Value) -> tuple[str, ...]:
+    return tuple(struct) if type(struct) is dict else struct.names
+
+
+def struct_array(names: Sequence[str], records: Sequence[dict[str, Value]], shape: Shape) -> Value:
+    """A struct array of these records in column-major order. Each has `names` as keys, in order."""
+    return simplify(StructArray(names, cell(records, shape)))
+
+
+# Text
+
+
+def char_rows(value: Value) -> list[str]:
+    """The rows of a char array. The 0x0 string has none."""
+    if isinstance(value, str):
+        return [value] if value else []
+    return [line.tobytes().decode("latin-1") for line in value]
+
+
+def char_matrix(lines: Sequence[str], fill: str = " ") -> Value:
+    """A char array with these rows, padded on the right."""
+    width = max(map(len, lines), default=0)
+    data = "".join(line.ljust(width, fill) for line in lines).encode("latin-1")
+    return simplify(ndarray((len(lines), width), CHAR, data))
+
+
+def char_row(text: str) -> Value:
+    """The text as a 1xN char array: 1x0 when empty, where a plain "" is 0x0."""
+    return text or np.empty((1, 0), CHAR)
+
+
+def to_unicode(text: str) -> str:
+    """Octave text, which is UTF-8 bytes, as Python text: for file names, labels and the like."""
+    return text if text.isascii() else text.encode("latin-1").decode(errors="surrogateescape")
+
+
+def from_unicode(text: str) -> str:
+    return text if text.isascii() else text.encode(errors="surrogateescape").decode("latin-1")

@@ -1,0 +1,210 @@
+"""What a value is.
+
+    Octave                          Python
+    double, logical scalar          float, complex, bool: never a 1x1 array
+    char row, and the 0x0 ''        str with a character per byte; `Quoted` if double-quoted
+    any other numeric or logical    ndarray of its dtype; single and integer scalars are 1x1
+    any other char array            ndarray of dtype S1 (`CHAR`)
+    cell array                      ndarray of dtype object, whose items are values
+    1x1 struct                      dict of str to value
+    any other struct array          `StructArray`
+    range, diagonal, permutation    `Range`, `Diagonal`, `Permutation`
+    sparse matrix                   `Sparse`
+    function handle                 `FunctionHandle`
+    object                          a subclass of `Object`
+
+Each value has one form, which `convert.simplify` gives. An ndarray has two or more dimensions and
+no trailing 1 beyond the second. Its elements count in column-major order whatever its strides
+are, so reshape and ravel with `order="F"`. `None` is never a value: it is an unset variable, an
+argument left out, or no result.
+
+Values are shared freely, and may be views of each other. Never write to a value that you were
+given; only `values.assignment` does, after making sure that nothing else can see it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, out_of_memory
+
+Value: TypeAlias = Any  # the table above; code tells the forms apart by `type(value)`
+Array: TypeAlias = np.ndarray[Any, Any]
+Shape: TypeAlias = tuple[int, ...]
+
+# Every function, built-in or compiled, is called as `function(nargout, *arguments)`. With nargout
+# 0 it returns a value or None, with 1 a value, and with more a value or a tuple, which may be too
+# short and holds None for an output that was not set.
+Function: TypeAlias = Callable[..., Any]
+
+# One link of an index chain: ("(", subscripts), ("{", subscripts) or (".", name).
+# A lone colon is the subscript ":".
+Step: TypeAlias = tuple[str, Any]
+
+DOUBLE = np.dtype(np.float64)
+SINGLE = np.dtype(np.float32)
+COMPLEX = np.dtype(np.complex128)
+SINGLE_COMPLEX = np.dtype(np.complex64)
+LOGICAL = np.dtype(np.bool_)
+CHAR = np.dtype("S1")  # `astype(float)` would parse the digits: use `convert.numeric`
+CELL = np.dtype(object)
+
+EMPTY = np.zeros((0, 0))
+EMPTY.flags.writeable = False
+
+# Octave's missing value is one particular NaN.
+NA: float = np.array(0x7FF840F440000000, np.uint64).view(np.float64).item()
+
+
+class Quoted(str):
+    """A double-quoted string. Its escapes are already replaced, so `printf` leaves them alone."""
+
+    __slots__ = ()
+
+
+class StructArray:
+    """A struct array of any size but 1x1. Each item is a dict with `names` as keys, in order."""
+
+    __slots__ = ("items", "names")
+
+    def __init__(self, names: Sequence[str], items: Array) -> None:
+        self.names = tuple(names)
+        self.items = items
+
+    @property
+    def shape(self) -> Shape:
+        return self.items.shape
+
+
+class Compact:
+    """A numeric matrix that is not stored in full. `convert.array` expands it."""
+
+    __slots__ = ()
+    shape: Shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return DOUBLE
+
+    def full(self) -> Array:
+        raise NotImplementedError
+
+
+class Range(Compact):
+    """A row of two or more evenly spaced doubles. `last` is exact, and never passes the limit."""
+
+    __slots__ = ("count", "last", "limit", "shape", "start", "step")
+
+    def __init__(self, start: float, step: float, limit: float, count: int, last: float) -> None:
+        self.start, self.step, self.limit, self.count, self.last = start, step, limit, count, last
+        self.shape = (1, count)
+
+    def full(self) -> Array:
+        if self.count > 2**48:
+            raise out_of_memory()
+        row = np.arange(self.count, dtype=DOUBLE)
+        if self.step != 1:
+            row *= self.step
+        row += self.start
+        row[0], row[-1] = self.start, self.last
+        return row[None]
+
+
+class Diagonal(Compact):
+    """A diagonal matrix, as `eye` and `diag` return. `diagonal` has one dimension."""
+
+    __slots__ = ("diagonal", "shape")
+
+    def __init__(self, diagonal: Array, shape: Shape) -> None:
+        self.diagonal, self.shape = diagonal, shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.diagonal.dtype
+
+    def full(self) -> Array:
+        matrix = np.zeros(self.shape, self.dtype, order="F")
+        places = np.arange(self.diagonal.size)
+        matrix[places, places] = self.diagonal
+        return matrix
+
+
+class Permutation(Compact):
+    """A permutation matrix: row `i` has its 1 in column `columns[i]`, counted from 0."""
+
+    __slots__ = ("columns", "shape")
+
+    def __init__(self, columns: Array) -> None:
+        self.columns = columns
+        self.shape = (columns.size, columns.size)
+
+    def full(self) -> Array:
+        matrix = np.zeros(self.shape, order="F")
+        matrix[np.arange(self.columns.size), self.columns] = 1
+        return matrix
+
+
+class Sparse(Compact):
+    """A `scipy.sparse.csc_array` of doubles, complex or logicals: sorted, with no stored zeros."""
+
+    __slots__ = ("matrix", "shape")
+
+    def __init__(self, matrix: Any) -> None:
+        self.matrix = matrix
+        self.shape = (int(matrix.shape[0]), int(matrix.shape[1]))
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.matrix.dtype
+
+    def full(self) -> Array:
+        return self.matrix.toarray(order="F")
+
+
+class FunctionHandle:
+    """`@name` or an anonymous function. Call it as `handle.call(nargout, *arguments)`."""
+
+    __slots__ = ()
+    call: Function
+    name: str  # "" for an anonymous function
+    shape: Shape = (1, 1)
+
+    def text(self) -> str:
+        """What `func2str` returns."""
+        raise NotImplementedError
+
+    def captured(self) -> dict[str, Value]:
+        """The variables that an anonymous function closed over."""
+        return {}
+
+
+class Object:
+    """An instance of a class, whether written in Octave or, like `containers.Map`, in Python."""
+
+    class_name: str
+
+    @property
+    def shape(self) -> Shape:
+        return (1, 1)
+
+    def is_a(self, class_name: str) -> bool:
+        return class_name == self.class_name
+
+    def method(self, name: str) -> Function | None:
+        """The class's own version of a function or operator, such as `plus` or `vertcat`."""
+        return None
+
+    def properties(self) -> dict[str, Value]:
+        """The public properties, for `display`, `fieldnames`, `isprop` and `isequal`."""
+        return {}
+
+    def index(self, steps: Sequence[Step], nargout: int) -> list[Value]:
+        """The values of a whole index chain. `indexing.index_steps` follows the rest of one."""
+        raise OctaveError(f"'{self.class_name}' object cannot be indexed with {steps[0][0]}")
+
+    def assign(self, steps: Sequence[Step], value: Value | None) -> Value:
+        """The object after an indexed assignment; `None` deletes. A value class returns a copy."""
+        raise OctaveError(f"invalid assignment to an object of class '{self.class_name}'")
