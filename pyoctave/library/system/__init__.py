@@ -1,0 +1,1 @@
+"""Folders, file names, the environment and the version."""
