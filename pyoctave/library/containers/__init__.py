@@ -1,0 +1,1 @@
+"""Cell arrays, structs and maps."""

@@ -1,0 +1,1 @@
+"""Assertions, tests, and checks on the arguments of users' functions."""
