@@ -1,0 +1,92 @@
+"""Element-wise + - * / and powers on full arrays of any class."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from pyoctave.values.convert import cast
+from pyoctave.values.integers import Operation, integer_arithmetic
+from pyoctave.values.model import Array
+
+LARGEST_WHOLE_EXPONENT = 2**31 - 1  # a negative base to a larger power is complex in Octave
+
+
+def calculate(operation: Operation, x: Array, y: Array, dtype: np.dtype[Any]) -> Array:
+    """Apply a function of the `operator` module to aligned arrays, for a result of this class."""
+    if dtype.kind != "f":
+        return integer_arithmetic(operation, x, y, dtype)
+    x, y = cast(x, dtype), cast(y, dtype)
+    if operation is operator.pow:
+        return floating_power(x, y)
+    left_complex, right_complex = x.dtype.kind == "c", y.dtype.kind == "c"
+    # A real factor scales each part, so that an infinite part leaves the other alone.
+    if left_complex and not right_complex and operation in (operator.mul, operator.truediv):
+        return from_parts(operation(x.real, y), operation(x.imag, y))
+    if right_complex and not left_complex and operation is operator.mul:
+        return from_parts(x * y.real, x * y.imag)
+    result = operation(x, y)
+    if right_complex and operation is operator.truediv and np.isinf(y).any():
+        np.copyto(result, 0, where=np.isinf(y) & np.isfinite(x))
+    return result
+
+
+def complex_scalar(operation: Operation, a: complex, b: complex) -> complex:
+    """One of + - * / on Python numbers, one or both complex. NaN in the result needs `calculate`."""
+    if type(b) is not complex and (operation is operator.mul or operation is operator.truediv):
+        return complex(operation(a.real, b), operation(a.imag, b))
+    if type(a) is not complex and operation is operator.mul:
+        return complex(a * b.real, a * b.imag)
+    return operation(a, b)
+
+
+def from_parts(real: Array, imaginary: Array) -> Array:
+    result = real.astype(np.result_type(real, np.complex64))
+    result.imag = imaginary
+    return result
+
+
+def real_power(base: Array, exponent: float) -> Array:
+    """A real array to a whole power. Small powers are products, as in Octave."""
+    if exponent == 2:
+        return base * base
+    if exponent == 3:
+        square = base * base
+        return np.multiply(square, base, out=square)
+    return 1 / base if exponent == -1 else base**exponent
+
+
+def is_whole(exponent: float) -> bool:
+    return exponent.is_integer() and abs(exponent) < LARGEST_WHOLE_EXPONENT
+
+
+def floating_power(base: Array, exponent: Array) -> Array:
+    """Powers of aligned arrays of one precision. They are complex only where they must be."""
+    if exponent.dtype.kind == "c":
+        return _complex_exponent(base, exponent)
+    if exponent.size == 1 < base.size and base.dtype.kind == "f" and is_whole(exponent.item()):
+        return real_power(base, exponent.item())
+    whole = (exponent == np.rint(exponent)) & (abs(exponent) < LARGEST_WHOLE_EXPONENT)
+    if whole.all() or (base.dtype.kind == "f" and not ((base < 0) & ~whole).any()):
+        return base**exponent
+    base = base.astype(np.result_type(base, np.complex64), copy=False)
+    logarithm = np.log(base)
+    result = _polar(np.exp(exponent * logarithm.real), exponent * logarithm.imag)
+    np.copyto(result, base.real**exponent, where=(base.imag == 0) & (base.real >= 0))
+    if whole.any():
+        np.copyto(result, base**exponent, where=whole)
+    return result
+
+
+def _complex_exponent(base: Array, exponent: Array) -> Array:
+    result = base**exponent
+    if base.dtype.kind == "f":
+        scaled = _polar(base**exponent.real, exponent.imag * np.log(base))
+        np.copyto(result, scaled, where=base > 0)
+    return result
+
+
+def _polar(magnitude: Array, angle: Array) -> Array:
+    return from_parts(magnitude * np.cos(angle), magnitude * np.sin(angle))

@@ -1,0 +1,408 @@
+"""The operators. Each function opens with the commonest cases, then follows the general rules."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, nonconformant
+from pyoctave.values.arithmetic import calculate, complex_scalar, is_whole, real_power
+from pyoctave.values.comparison import compare
+from pyoctave.values.convert import array, cast, numeric, rearrange, simplify
+from pyoctave.values.integers import LIMITS, Operation, integer_scalar
+from pyoctave.values.kinds import dtype_of, is_struct, kind_of, shape_of
+from pyoctave.values.model import (
+    DOUBLE,
+    LOGICAL,
+    Diagonal,
+    FunctionHandle,
+    Object,
+    Permutation,
+    Range,
+    Sparse,
+    Value,
+)
+from pyoctave.values.products import diagonal_matrix, matrix_product, product
+from pyoctave.values.promotion import aligned, result_class, undefined_binary, undefined_unary
+
+ndarray = np.ndarray
+Binary = Callable[[Value, Value], Value]
+
+
+class Operator(NamedTuple):
+    name: str  # of the function that does the same, and of the method that overloads it
+    function: Callable[..., Value]
+
+
+def _overloaded(symbol: str, a: Value, b: Value) -> Value:
+    """The result for operands that the built-in rules do not cover."""
+    for operand in (a, b):
+        if isinstance(operand, Object) and (method := operand.method(BINARY[symbol].name)):
+            return method(1, a, b)
+    if symbol in ("==", "!=") and isinstance(a, FunctionHandle) and isinstance(b, FunctionHandle):
+        return (a is b or (a.name != "" and a.name == b.name)) == (symbol == "==")
+    raise undefined_binary(symbol, a, b)
+
+
+def _with_sparse(operation: Operation, who: str, a: Value, b: Value) -> Value:
+    from pyoctave.values.sparse_operators import sparse_elementwise
+
+    return sparse_elementwise(operation, who, a, b)
+
+
+# Element-wise arithmetic
+
+
+def _calculate(operation: Operation, symbol: str, who: str, a: Value, b: Value) -> Value:
+    dtype = result_class(a, b)
+    if dtype is None:
+        return _overloaded(symbol, a, b)
+    if type(a) is Sparse or type(b) is Sparse:
+        return _with_sparse(operation, who, a, b) if dtype == DOUBLE else _overloaded(symbol, a, b)
+    if type(a) is type(b) is Diagonal and symbol in "+-" and _alike(a, b):
+        if a.shape != b.shape:
+            raise nonconformant(who, a.shape, b.shape)
+        return diagonal_matrix(operation(a.diagonal, b.diagonal), a.shape)
+    return simplify(calculate(operation, *aligned(who, numeric(a), numeric(b)), dtype))
+
+
+def _alike(a: Value, b: Value) -> bool:
+    """Diagonal matrices stay so only among operands of their own precision."""
+    return result_class(a, a) == result_class(b, b)
+
+
+def _arithmetic(operation: Operation, symbol: str, who: str) -> Binary:
+    def apply(a: Value, b: Value) -> Value:
+        left, right = type(a), type(b)
+        try:
+            if left is ndarray:
+                dtype = a.dtype
+                if right is float:
+                    if dtype is DOUBLE or dtype is LOGICAL:
+                        return operation(a, b)
+                    if a.size == 1 and dtype in LIMITS:
+                        return np.array(
+                            integer_scalar(operation, a.item(), b, dtype), dtype, ndmin=2
+                        )
+                elif right is ndarray and a.ndim == b.ndim:
+                    other = b.dtype
+                    if dtype is DOUBLE:
+                        if other is DOUBLE or other is LOGICAL:
+                            return operation(a, b)
+                    elif dtype is LOGICAL and other is DOUBLE:
+                        return operation(a, b)
+                    elif dtype is other and a.size == 1 == b.size and dtype in LIMITS:
+                        number = integer_scalar(operation, a.item(), b.item(), dtype)
+                        return np.array(number, dtype, ndmin=2)
+            elif left is float or left is bool:
+                if right is float or right is bool:
+                    return operation(float(a), b)
+                if right is ndarray and (b.dtype is DOUBLE or b.dtype is LOGICAL):
+                    return operation(float(a), b)
+            if left in _NUMBERS and right in _NUMBERS:
+                result = complex_scalar(operation, a, b)
+                if result == result:
+                    return result if result.imag else result.real
+            elif left is Range or right is Range:
+                return apply(a.full() if left is Range else a, b.full() if right is Range else b)
+            elif left is not ndarray and isinstance(a, str) and len(a) == 1:
+                return apply(float(ord(a)), b)
+            elif right is not ndarray and isinstance(b, str) and len(b) == 1:
+                return apply(a, float(ord(b)))
+        except (ValueError, ZeroDivisionError):
+            pass
+        return _calculate(operation, symbol, who, a, b)
+
+    return apply
+
+
+_NUMBERS = {float, bool, complex}
+
+plus = _arithmetic(operator.add, "+", "operator +")
+minus = _arithmetic(operator.sub, "-", "operator -")
+times = _arithmetic(operator.mul, ".*", "product")
+rdivide = _arithmetic(operator.truediv, "./", "quotient")
+
+
+def ldivide(a: Value, b: Value) -> Value:
+    return _overloaded(".\\", a, b) if result_class(a, b) is None else rdivide(b, a)
+
+
+def power(a: Value, b: Value) -> Value:
+    if type(b) is float:
+        if type(a) is ndarray:
+            if a.dtype is DOUBLE and (b == 2 or is_whole(b)):
+                return real_power(a, b)
+        elif (type(a) is float and a > 0) or (type(a) in _NUMBERS and is_whole(b)):
+            try:
+                result = a**b
+                return result if result.imag else result.real
+            except (OverflowError, ZeroDivisionError):
+                pass
+    return _calculate(operator.pow, ".^", "operator .^", a, b)
+
+
+# Matrix arithmetic
+
+
+def _is_scalar(value: Value) -> bool:
+    return type(value) is float or shape_of(value) == (1, 1)
+
+
+def _scaled(elementwise: Binary, matrix: Value, factor: Value) -> Value:
+    """A matrix times or over a scalar. A diagonal matrix stays diagonal."""
+    if type(matrix) is Diagonal and _alike(matrix, factor) and type(factor) is not Sparse:
+        elements = array(elementwise(simplify(matrix.diagonal), factor))
+        return Diagonal(elements.ravel(), matrix.shape)
+    if type(factor) is Sparse and type(matrix) is not Sparse and not _is_scalar(matrix):
+        factor = simplify(factor.full())
+    return elementwise(matrix, factor)
+
+
+def _mixes_as_matrices(a: Value, b: Value) -> bool:
+    """Matrix algebra is for floating-point classes, and sparse matrices have only one."""
+    dtype = result_class(a, b)
+    if dtype is None or dtype.kind != "f":
+        return False
+    return dtype == DOUBLE or (type(a) is not Sparse and type(b) is not Sparse)
+
+
+def _mixes_by_elements(a: Value, b: Value) -> bool:
+    if type(a) is Sparse or type(b) is Sparse:
+        return _mixes_as_matrices(a, b)
+    return result_class(a, b) is not None
+
+
+def mtimes(a: Value, b: Value) -> Value:
+    left, right = type(a), type(b)
+    if left is ndarray:
+        if a.dtype is DOUBLE:
+            if right is float:
+                return a * b
+            if right is ndarray and b.dtype is DOUBLE and a.ndim == 2 == b.ndim:
+                result = product(a, b)
+                return result.item() if result.size == 1 else result
+    elif left is float and (right is float or (right is ndarray and b.dtype is DOUBLE)):
+        return a * b
+    if left in _NUMBERS and right in _NUMBERS:
+        return times(a, b)
+    if _mixes_by_elements(a, b):
+        if _is_scalar(b):
+            return _scaled(times, a, b)
+        if _is_scalar(a):
+            return _scaled(times, b, a)
+    return matrix_product(a, b) if _mixes_as_matrices(a, b) else _overloaded("*", a, b)
+
+
+def mrdivide(a: Value, b: Value) -> Value:
+    if type(b) is float and (type(a) is float or (type(a) is ndarray and a.dtype is DOUBLE)):
+        return a / b if b else rdivide(a, b)
+    if _is_scalar(b) and _mixes_by_elements(a, b):
+        return _scaled(rdivide, a, b)
+    if not _mixes_as_matrices(a, b):
+        return _overloaded("/", a, b)
+    from pyoctave.values.solve import right_divide
+
+    return right_divide(a, b)
+
+
+def mldivide(a: Value, b: Value) -> Value:
+    if _is_scalar(a) and _mixes_by_elements(a, b):
+        return _scaled(rdivide, b, a)
+    if not _mixes_as_matrices(a, b):
+        return _overloaded("\\", a, b)
+    from pyoctave.values.solve import left_divide
+
+    return left_divide(a, b)
+
+
+def mpower(a: Value, b: Value) -> Value:
+    if (type(a) is float and type(b) is float) or (
+        _is_scalar(a) and _is_scalar(b) and _mixes_by_elements(a, b)
+    ):
+        return power(a, b)
+    if not _mixes_as_matrices(a, b):
+        return _overloaded("^", a, b)
+    from pyoctave.values.matrix_powers import matrix_power
+
+    return matrix_power(a, b)
+
+
+# Comparison and logic
+
+
+def _comparison(relation: Operation, symbol: str) -> Binary:
+    who = f"mx_el_{relation.__name__}"
+
+    def apply(a: Value, b: Value) -> Value:
+        left, right = type(a), type(b)
+        if right is float or right is bool:
+            if left is float or left is bool:
+                return relation(a, b)
+            if left is ndarray:
+                if a.dtype is DOUBLE or a.dtype is LOGICAL:
+                    return relation(a, b)
+                if a.size == 1 and a.dtype in LIMITS:
+                    return relation(a.item(), b)
+        elif right is ndarray:
+            if b.dtype is DOUBLE and (
+                left is float or (left is ndarray and a.dtype is DOUBLE and a.shape == b.shape)
+            ):
+                return relation(a, b)
+        elif isinstance(a, str) and isinstance(b, str) and len(a) == 1 == len(b):
+            return relation(a, b)
+        kinds = kind_of(a) + kind_of(b)
+        if kinds == "SS":
+            x, y = array(a).view(np.uint8), array(b).view(np.uint8)
+            return simplify(relation(*aligned(who, x, y)))
+        if not (_mixes_by_elements(a, b) or kinds in ("ii", "iu", "ui", "uu")):
+            return _overloaded(symbol, a, b)
+        if left is Sparse or right is Sparse:
+            return _with_sparse(relation, who, a, b)
+        return simplify(compare(relation, *aligned(who, numeric(a), numeric(b))))
+
+    return apply
+
+
+lt = _comparison(operator.lt, "<")
+le = _comparison(operator.le, "<=")
+eq = _comparison(operator.eq, "==")
+ne = _comparison(operator.ne, "!=")
+ge = _comparison(operator.ge, ">=")
+gt = _comparison(operator.gt, ">")
+
+
+def _connective(operation: Operation, symbol: str, who: str) -> Binary:
+    def apply(a: Value, b: Value) -> Value:
+        left, right = type(a), type(b)
+        if left is bool and right is bool:
+            return operation(a, b)
+        if left is right is ndarray and a.dtype is b.dtype is LOGICAL and a.shape == b.shape:
+            return operation(a, b)
+        if left in _NUMBERS and right in _NUMBERS and a == a and b == b:
+            return operation(a != 0, b != 0)
+        if not _mixes_by_elements(a, b):
+            return _overloaded(symbol, a, b)
+        if left is Sparse or right is Sparse:
+            return _with_sparse(operation, who, a, b)
+        return simplify(operation(*aligned(who, cast(array(a), LOGICAL), cast(array(b), LOGICAL))))
+
+    return apply
+
+
+and_ = _connective(operator.and_, "&", "mx_el_and")
+or_ = _connective(operator.or_, "|", "mx_el_or")
+
+
+# Operators of one operand
+
+
+def _overloaded_unary(symbol: str, a: Value) -> Value:
+    if isinstance(a, Object) and (method := a.method(UNARY[symbol].name)):
+        return method(1, a)
+    raise undefined_unary(symbol, a)
+
+
+def not_(a: Value) -> Value:
+    form = type(a)
+    if form is bool or (form is float and a == a):
+        return not a
+    if form is ndarray and a.dtype is LOGICAL:
+        return ~a
+    if kind_of(a) in "OV":
+        return _overloaded_unary("!", a)
+    return eq(or_(a, False), False) if form is Sparse else simplify(~cast(array(a), LOGICAL))
+
+
+def uminus(a: Value) -> Value:
+    form = type(a)
+    if form is float or (form is ndarray and a.dtype is DOUBLE):
+        return -a
+    kind = kind_of(a)
+    if kind in "OV":
+        return _overloaded_unary("-", a)
+    if kind in "iu":
+        return minus(np.zeros((1, 1), a.dtype), a)
+    if form is Diagonal:
+        return Diagonal(-a.diagonal, a.shape)
+    a = uplus(a)
+    return Sparse(-a.matrix) if form is Sparse else simplify(-array(a))
+
+
+def uplus(a: Value) -> Value:
+    kind = kind_of(a)
+    if kind in "OV":
+        return _overloaded_unary("+", a)
+    if kind not in "bS":
+        return a
+    return (
+        Sparse(a.matrix.astype(DOUBLE)) if type(a) is Sparse else simplify(cast(array(a), DOUBLE))
+    )
+
+
+def transpose(a: Value) -> Value:
+    form = type(a)
+    if form is ndarray and a.ndim == 2 and a.dtype.kind != "S":
+        return a.T
+    return a if form is float else _transposed(".'", a)
+
+
+def ctranspose(a: Value) -> Value:
+    form = type(a)
+    if form is ndarray and a.ndim == 2 and a.dtype.kind not in "Sc":
+        return a.T
+    if form is float:
+        return a
+    result = _transposed("'", a)
+    if kind_of(a) != "c":
+        return result
+    if form is Diagonal:
+        return Diagonal(result.diagonal.conj(), result.shape)
+    return Sparse(result.matrix.conj()) if form is Sparse else result.conjugate()
+
+
+def _transposed(symbol: str, a: Any) -> Value:
+    form = type(a)
+    if dtype_of(a) is None and not is_struct(a):
+        return _overloaded_unary(symbol, a)
+    if len(shape_of(a)) > 2:
+        raise OctaveError("transpose not defined for N-D objects")
+    if form is Sparse:
+        return Sparse(a.matrix.T.tocsc())
+    if form is Diagonal:
+        return Diagonal(a.diagonal, a.shape[::-1])
+    if form is Permutation:
+        return Permutation(np.argsort(a.columns))
+    return rearrange(a, ndarray.transpose)
+
+
+BINARY = {
+    "+": Operator("plus", plus),
+    "-": Operator("minus", minus),
+    ".*": Operator("times", times),
+    "./": Operator("rdivide", rdivide),
+    ".\\": Operator("ldivide", ldivide),
+    ".^": Operator("power", power),
+    "*": Operator("mtimes", mtimes),
+    "/": Operator("mrdivide", mrdivide),
+    "\\": Operator("mldivide", mldivide),
+    "^": Operator("mpower", mpower),
+    "<": Operator("lt", lt),
+    "<=": Operator("le", le),
+    "==": Operator("eq", eq),
+    "!=": Operator("ne", ne),
+    ">=": Operator("ge", ge),
+    ">": Operator("gt", gt),
+    "&": Operator("and", and_),
+    "|": Operator("or", or_),
+}
+UNARY = {
+    "-": Operator("uminus", uminus),
+    "+": Operator("uplus", uplus),
+    "!": Operator("not", not_),
+    "'": Operator("ctranspose", ctranspose),
+    ".'": Operator("transpose", transpose),
+}

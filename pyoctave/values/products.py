@@ -1,0 +1,102 @@
+"""The product of two matrices, in any of their forms."""
+
+from __future__ import annotations
+
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from pyoctave.errors import nonconformant
+from pyoctave.values.convert import cast, numeric, simplify, sparse
+from pyoctave.values.kinds import is_single, shape_of
+from pyoctave.values.model import DOUBLE, SINGLE, Array, Diagonal, Permutation, Shape, Sparse, Value
+
+
+def product(x: Array, y: Array) -> Array:
+    """The column-major product of two 2-D floating-point arrays."""
+    try:
+        return y.T.dot(x.T).T
+    except ValueError:
+        if x.shape[1] == y.shape[0]:
+            raise
+        raise nonconformant("operator *", x.shape, y.shape) from None
+
+
+def matrix_shape(value: Value) -> Shape:
+    """Matrix algebra takes the pages of an N-d array as further columns."""
+    shape = shape_of(value)
+    return shape if len(shape) == 2 else (shape[0], prod(shape[1:]))
+
+
+def precision(*values: Value) -> np.dtype[Any]:
+    return SINGLE if any(map(is_single, values)) else DOUBLE
+
+
+def as_matrix(value: Value, dtype: np.dtype[Any]) -> Array:
+    """A full 2-D array of this precision, real or complex."""
+    return cast(numeric(value), dtype).reshape(matrix_shape(value), order="F")
+
+
+def as_sparse(value: Value) -> Any:
+    """A SciPy matrix of doubles or complex numbers. It may be the value's own."""
+    from scipy.sparse import csc_array
+
+    if type(value) is Sparse:
+        return value.matrix.astype(DOUBLE) if value.dtype.kind == "b" else value.matrix
+    if type(value) is Diagonal:
+        places = np.arange(value.diagonal.size)
+        return sparse(csc_array((value.diagonal, (places, places)), value.shape)).matrix
+    if type(value) is Permutation:
+        rows = np.arange(value.columns.size)
+        return csc_array((np.ones(rows.size), (rows, value.columns)), value.shape)
+    return csc_array(as_matrix(value, DOUBLE))
+
+
+def matrix_product(a: Value, b: Value) -> Value:
+    """`a * b` for numeric values that are neither scalars nor integers."""
+    left, right = matrix_shape(a), matrix_shape(b)
+    if left[1] != right[0]:
+        raise nonconformant("operator *", left, right)
+    forms, dtype = {type(a), type(b)}, precision(a, b)
+    if Sparse in forms:
+        if forms <= {Sparse, Diagonal, Permutation}:
+            return sparse(as_sparse(a) @ as_sparse(b))
+        if type(a) is Sparse:
+            return simplify(as_sparse(a) @ as_matrix(b, dtype))
+        return simplify(as_matrix(a, dtype) @ as_sparse(b))
+    if forms == {Permutation}:
+        return Permutation(b.columns[a.columns])
+    if type(a) is Permutation:
+        return simplify(as_matrix(b, dtype)[a.columns])
+    if type(b) is Permutation:
+        return simplify(as_matrix(a, dtype)[:, np.argsort(b.columns)])
+    if forms == {Diagonal} and is_single(a) == is_single(b):
+        shape = (left[0], right[1])
+        count = min(a.diagonal.size, b.diagonal.size)
+        return diagonal_matrix(a.diagonal[:count] * b.diagonal[:count], shape)
+    if type(a) is Diagonal:
+        return simplify(scale_rows(cast(a.diagonal, dtype), as_matrix(b, dtype), left[0]))
+    if type(b) is Diagonal:
+        return simplify(scale_rows(cast(b.diagonal, dtype), as_matrix(a, dtype).T, right[1]).T)
+    return simplify(product(as_matrix(a, dtype), as_matrix(b, dtype)))
+
+
+def diagonal_matrix(elements: Array, shape: Shape) -> Value:
+    """A diagonal value whose diagonal starts with these elements, and is zero after them."""
+    if elements.dtype.kind == "c" and not elements.imag.any():
+        elements = elements.real.copy()
+    return simplify(Diagonal(with_rows(elements, min(shape)), shape))
+
+
+def scale_rows(factors: Array, matrix: Array, count: int) -> Array:
+    return with_rows(factors[:, None] * matrix[: factors.size], count)
+
+
+def with_rows(matrix: Array, count: int) -> Array:
+    """The array with rows of zeros added below, to make this many."""
+    if len(matrix) == count:
+        return matrix
+    return np.concatenate(
+        [matrix, np.zeros((count - len(matrix), *matrix.shape[1:]), matrix.dtype)]
+    )

@@ -1,0 +1,41 @@
+"""Whether a value counts as true in a condition."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.values.convert import array, cast
+from pyoctave.values.kinds import dtype_of
+from pyoctave.values.model import LOGICAL, Object, Range, Sparse, Value
+
+
+def truth(value: Value) -> bool:
+    """True if the value has elements and none is zero."""
+    form = type(value)
+    if form is bool:
+        return value
+    if form is float and value == value:
+        return value != 0
+    if form is Sparse:
+        stored = cast(value.matrix.data, LOGICAL)
+        return 0 < stored.size == value.shape[0] * value.shape[1]
+    if form is Range and value.start * value.last > 0:
+        return True
+    dtype = dtype_of(value)
+    if dtype is None:
+        convert = value.method("logical") if isinstance(value, Object) else None
+        return convert is not None and truth(convert(1, value))
+    if dtype.kind == "O":
+        raise OctaveError("invalid conversion from cell array to logical value")
+    elements = cast(array(value), LOGICAL)
+    return 0 < elements.size == int(np.count_nonzero(elements))
+
+
+def operand_truth(value: Value, symbol: str) -> bool:
+    """The same for an operand of `&&` or `||`, which an error's hint can name."""
+    try:
+        return truth(value)
+    except OctaveError as error:
+        error.details["operator"] = symbol
+        raise
