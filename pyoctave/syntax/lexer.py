@@ -1,0 +1,367 @@
+"""Source text to tokens.
+
+All that depends on context is settled here, so that the grammar can be LALR(1). The lexer keeps
+the open brackets, the open blocks and the kind of the last token, and decides from them whether
+white space is a comma, `'` a transpose, `end` an index, and a statement a command.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+
+from pyoctave.syntax import literals
+from pyoctave.syntax.keywords import CLOSERS, KEYWORDS, SECTIONS
+from pyoctave.syntax.table import END
+from pyoctave.syntax.tokens import DEEPEST, Refusal, Token, too_deep
+from pyoctave.syntax.tree import Span
+
+# Each group is named for the method that takes it.
+_TOKEN = re.compile(
+    r"""[ \t]*+(?:
+      (?P<word>[A-Za-z_]\w*)
+    | (?P<separator>[,;])
+    | (?P<opening>[(\[{])
+    | (?P<closing>[)\]}])
+    | (?P<newline>(?:[%\#].*)?\n)
+    | (?P<number>0[xX][\da-fA-F][\da-fA-F_]*(?:[su](?:8|16|32|64))?
+        | 0[bB][01][01_]*(?:[su](?:8|16|32|64))?
+        | (?:\d[\d_]*(?:\.(?![*/\\^']|\.\.)(?:\d[\d_]*)?)?|\.\d[\d_]*)
+          (?:[eEdD][-+]?\d[\d_]*)?[ijIJ]?)
+    | (?P<operator>\+\+|--|&&|\|\||\.'|\.?(?:\*\*|[-+*/\\^])=?|[<>=!~&|]=?|:)
+    | (?P<quote>['"])
+    | (?P<continuation>\.\.\..*\n)
+    | (?P<dot>\.)
+    | (?P<reference>[@?])
+    | (?P<stray>.))""",
+    re.VERBOSE | re.ASCII,
+)
+# Patterns for rarer things, which `re` compiles and keeps when they are first needed.
+_FIELD = r"(?:[ \t]|\.\.\..*\n)*+([A-Za-z_]\w*|\()"
+_DOTTED = r"[ \t]*([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)"
+_CAUGHT = r"[ \t]+([A-Za-z_]\w*)(?=[ \t]*[\n;,%#])"
+_ARGUMENTS_HEADER = r"[ \t]*(\([\w, ]*\)[ \t]*)?[\n;,%#]"
+_AFTER_IGNORED = r"[ \t]*[,\])]"
+_BLOCK_COMMENT_MARK = r"(?m)^[ \t]*[%#]([{}])[ \t]*\n"
+
+_SPELLINGS = {"~": "!", "~=": "!=", "**": "^", ".**": ".^", ".+": "+", ".-": "-"}
+_COMPARISONS = frozenset({"==", "!=", "<=", ">="})
+_VALUE_ENDS = frozenset(
+    {"NAME", "NUMBER", "STRING", "FIELD", "LAST", "HANDLE", "SUPERCLASS", "METACLASS", "IGNORED"}
+    | {")", "]", "}", "'", ".'", "POSTFIX"}
+)
+_STATEMENT_STARTS = frozenset(
+    {"NEWLINE", ";", ",", "else", "otherwise", "try", "catch", "do", "spmd"}
+    | {"unwind_protect", "unwind_protect_cleanup"}
+)
+_NEVER_COMMANDS = frozenset({"e", "pi", "I", "i", "J", "j", "Inf", "inf", "NaN", "nan"})
+_WITHOUT_STATEMENTS = SECTIONS | {"classdef"}
+_LOOPS = frozenset({"for", "parfor", "while", "do"})
+
+# What the innermost bracket holds. A ROW turns into a BODY for the rest of an element that is an
+# anonymous function: there, white space is a comma only where the body could not go on.
+TOP, GROUP, INDEX, PARAMETERS, ROW, BODY = range(6)
+
+
+class Lexer:
+    """Reads a whole source, which ends with a newline. A fault becomes the last token."""
+
+    def __init__(self, source: str, file: str, variables: Container[str]) -> None:
+        self.source, self.file, self.variables = source, file, variables
+        self.tokens: list[Token] = []
+        self.position = self.line_start = 0
+        self.line = 1
+        self.last = "NEWLINE"  # the kind of the last token
+        self.inside = TOP
+        self.outside: list[int] = []  # what `inside` was at each open bracket
+        self.blocks: list[Token] = []  # the keywords of the open blocks
+        self.closed: list[tuple[Token, Token]] = []  # the two ends of each finished block
+        self.assigned: set[str] = set()  # the variables seen so far in this function
+        self.in_signature = False
+        self.in_preamble = False  # the function has had no statement but `arguments` blocks
+        self.continued = -1  # where the last `...` line ended
+
+    def read(self) -> list[Token]:
+        source, match, size = self.source, _TOKEN.match, len(self.source)
+        methods = _METHODS
+        try:
+            while (before := self.position) < size:
+                found = match(source, before)
+                group: int = found.lastindex  # type: ignore[union-attr, assignment]
+                start, self.position = found.span(group)  # type: ignore[union-attr]
+                line, offset = self.line, self.line_start
+                at = (line, start - offset, line, self.position - offset)
+                spaced = start > before or start == self.continued
+                methods[group](self, source[start : self.position], at, spaced)
+            if self.continued == size and self.inside == TOP:
+                self.emit("NEWLINE", "\n", self.tokens[-1][2] if self.tokens else (1, 0, 1, 0))
+        except Refusal as refusal:
+            self.emit("FAULT", refusal, refusal.at)
+        self.emit(END, "", (self.line, 0, self.line, 0))
+        return self.tokens
+
+    def emit(self, kind: str, value: object, at: Span) -> None:
+        self.tokens.append((kind, value, at))
+        self.last = kind
+
+    def ahead(self, pattern: str) -> re.Match[str] | None:
+        return re.compile(pattern, re.ASCII).match(self.source, self.position)
+
+    def advance(self, end: int, at: Span) -> Span:
+        """Take the source up to `end` into the token that begins at `at`."""
+        if lines := self.source.count("\n", self.position, end):
+            self.line += lines
+            self.line_start = self.source.rindex("\n", self.position, end) + 1
+        self.position = end
+        return (at[0], at[1], self.line, end - self.line_start)
+
+    def start_element(self, at: Span, spaced: bool) -> None:
+        """Before a token that begins a value: in `[a b]` the space is a comma."""
+        if spaced and self.inside >= ROW and self.last in _VALUE_ENDS:
+            self.inside = ROW
+            self.emit(",", ",", at)
+
+    # Words
+
+    def word(self, text: str, at: Span, spaced: bool) -> None:
+        if self.inside >= ROW:
+            self.start_element(at, spaced)
+        if text in KEYWORDS:
+            self.keyword(text, at)
+        elif self.source[self.position] == "@" and (found := self.ahead("@" + _DOTTED)):
+            self.emit("SUPERCLASS", (text, found[1]), self.advance(found.end(), at))
+        elif self.inside == TOP and self.last in _STATEMENT_STARTS:
+            self.first_word(text, at)
+        else:
+            if self.in_signature:
+                self.assigned.add(text)
+            self.tokens.append(("NAME", text, at))
+            self.last = "NAME"
+
+    def first_word(self, text: str, at: Span) -> None:
+        block = self.blocks[-1][0] if self.blocks else ""
+        if text in SECTIONS and (
+            self.in_preamble and block == "function" and self.ahead(_ARGUMENTS_HEADER)
+            if text == "arguments"
+            else block == "classdef"
+        ):
+            self.open_block(text, at)
+            return
+        self.emit("NAME", text, at)
+        if block in _WITHOUT_STATEMENTS:
+            return
+        self.in_preamble = False
+        if self.source[self.position] in " \t" and self.is_command(text):
+            words, end = literals.command_words(self.source, self.position, at)
+            at = self.advance(end, (at[0], at[3] + 1, at[0], at[3] + 1))
+            for word in words:
+                self.emit("WORD", word, at)
+
+    def is_command(self, name: str) -> bool:
+        """Whether what follows a statement's first word and a space is that word's arguments."""
+        found = _TOKEN.match(self.source, self.position)
+        while found and found.lastgroup == "continuation":
+            found = _TOKEN.match(self.source, found.end())
+        if not found or name in _NEVER_COMMANDS:
+            return False
+        kind, text = found.lastgroup, found[0].lstrip(" \t")
+        if kind in ("newline", "separator", "closing") or text in ("=", "("):
+            return False
+        if kind in ("word", "number"):
+            return True
+        if name in self.assigned or name in self.variables:
+            return False
+        return kind != "operator" or self.source[found.end()] not in " \t"
+
+    def keyword(self, text: str, at: Span) -> None:
+        if text == "end" and (self.inside == INDEX or INDEX in self.outside):
+            self.emit("LAST", text, at)
+        elif text == "end" and self.last in ("=", "function") and self.in_signature:
+            self.emit("NAME", text, at)
+        elif text == "__LINE__":
+            self.emit("NUMBER", str(at[0]), at)
+        elif text == "__FILE__":
+            self.emit("STRING", (self.file or "stdin", False), at)
+        elif text in CLOSERS:
+            self.open_block(text, at)
+        elif text.startswith("end") or text == "until":
+            self.emit("until" if text == "until" else "end", text, at)
+            if self.blocks:
+                self.closed.append((self.blocks.pop(), self.tokens[-1]))
+        else:
+            if text in ("break", "continue") and not self.in_loop():
+                raise Refusal(at, f"{text} must appear within a loop")
+            self.emit(text, text, at)
+            if text == "catch" and (found := self.ahead(_CAUGHT)) and found[1] not in KEYWORDS:
+                column = found.start(1) - self.line_start
+                self.emit("CAUGHT", found[1], self.advance(found.end(), (at[0], column, 0, 0)))
+
+    def open_block(self, keyword: str, at: Span) -> None:
+        self.emit(keyword, keyword, at)
+        self.blocks.append(self.tokens[-1])
+        if keyword == "function":
+            self.assigned = set()
+            self.variables = ()
+            self.in_signature = True
+        self.in_preamble = keyword in ("function", "arguments")
+
+    def in_loop(self) -> bool:
+        for keyword, _, _ in reversed(self.blocks):
+            if keyword in _LOOPS or keyword == "function":
+                return keyword != "function"
+        return False
+
+    def dot(self, text: str, at: Span, spaced: bool) -> None:
+        found = self.ahead(_FIELD)
+        if not found:
+            raise Refusal(at)
+        at = self.advance(found.end(), at)
+        if found[1] == "(":
+            self.enter(GROUP, at)
+            self.emit(".(", ".(", at)
+        else:
+            self.emit("FIELD", found[1], at)
+
+    def reference(self, text: str, at: Span, spaced: bool) -> None:
+        self.start_element(at, spaced)
+        if found := self.ahead(_DOTTED):
+            kind = "HANDLE" if text == "@" else "METACLASS"
+            self.emit(kind, found[1], self.advance(found.end(), at))
+        else:
+            self.emit(text, text, at)
+
+    # Literals
+
+    def number(self, text: str, at: Span, spaced: bool) -> None:
+        if self.inside >= ROW:
+            self.start_element(at, spaced)
+        self.tokens.append(("NUMBER", text, at))
+        self.last = "NUMBER"
+
+    def quote(self, text: str, at: Span, spaced: bool) -> None:
+        if text == "'" and self.last in _VALUE_ENDS and not (spaced and self.inside == ROW):
+            self.emit(text, text, at)
+            return
+        self.start_element(at, spaced)
+        self.position -= 1
+        found = self.ahead(literals.SINGLE_QUOTED if text == "'" else literals.DOUBLE_QUOTED)
+        if not found:
+            end = self.source.index("\n", self.position)
+            continued = text == '"' and self.source.endswith("\\\n")
+            raise literals.unterminated(self.advance(end, at), text, continued)
+        at = self.advance(found.end(), at)
+        self.emit("STRING", (literals.string(found[0], at), text == '"'), at)
+
+    # Punctuation
+
+    def operator(self, text: str, at: Span, spaced: bool) -> None:
+        kind = _SPELLINGS.get(text, text)
+        if kind == "=":
+            if self.last == "NAME":
+                self.assigned.add(self.tokens[-1][1])
+        elif kind == "!":
+            self.start_element(at, spaced)
+            if self.ahead(_AFTER_IGNORED):
+                kind = "IGNORED"
+        elif kind in ("++", "--"):
+            self.increment(kind, at, spaced)
+            return
+        elif kind in ("+", "-"):
+            if self.inside == ROW and text == kind and self.source[self.position] not in " \t":
+                self.start_element(at, spaced)
+        elif kind[-1] == "=" and kind not in _COMPARISONS:
+            self.emit("UPDATE", _SPELLINGS.get(text[:-1], text[:-1]), at)
+            return
+        self.tokens.append((kind, kind, at))
+        self.last = kind
+
+    def increment(self, text: str, at: Span, spaced: bool) -> None:
+        """`++` or `--`. Between two values it is two signs, as in MATLAB's `a--b`."""
+        if self.inside == ROW and self.source[self.position] not in " \t":
+            self.start_element(at, spaced)
+        if self.last not in _VALUE_ENDS:
+            self.emit(text, text, at)
+            return
+        found = self.ahead(r"([ \t]*)(\w+|\.\d|[(\[])")
+        if (
+            found
+            and found[2] not in KEYWORDS
+            and (spaced == bool(found[1]) or (spaced and found[2][0].isdigit()))
+        ):
+            self.emit(text[0], text[0], at)
+            self.emit(text[0], text[0], at)
+        else:
+            self.emit(text, text, at)
+            self.last = "POSTFIX"
+
+    def separator(self, text: str, at: Span, spaced: bool) -> None:
+        if self.inside == TOP:
+            self.in_signature = False
+        elif self.inside == BODY:
+            self.inside = ROW
+        self.tokens.append((text, text, at))
+        self.last = text
+
+    def opening(self, text: str, at: Span, spaced: bool) -> None:
+        if self.inside == ROW or text == "[":
+            self.start_element(at, spaced)
+        if text != "[" and self.last in _VALUE_ENDS:
+            self.enter(INDEX, at)
+        else:
+            self.enter(ROW if text != "(" else PARAMETERS if self.last == "@" else GROUP, at)
+        self.tokens.append((text, text, at))
+        self.last = text
+
+    def enter(self, inside: int, at: Span) -> None:
+        if len(self.outside) >= DEEPEST:
+            raise too_deep(at)
+        self.outside.append(self.inside)
+        self.inside = inside
+
+    def closing(self, text: str, at: Span, spaced: bool) -> None:
+        self.tokens.append((text, text, at))
+        self.last = text
+        left, self.inside = self.inside, self.outside.pop() if self.outside else TOP
+        if left == PARAMETERS:
+            self.last = "@()"  # not the end of a value
+            if self.inside == ROW:
+                self.inside = BODY
+
+    def newline(self, text: str, at: Span, spaced: bool) -> None:
+        """The end of a line, with its comment. A line that is all comment counts for nothing."""
+        begin = self.position - len(text)
+        comment_line = len(text) > 1 and not self.source[self.line_start : begin].strip(" \t")
+        was_continued = self.continued == self.line_start
+        self.line += 1
+        self.line_start = self.position
+        if comment_line:
+            if text[1:].rstrip() == "{":
+                self.skip_block_comment(at)
+            if was_continued:
+                self.continued = self.position
+        elif self.inside == TOP:
+            self.in_signature = False
+            if self.last != "NEWLINE":
+                self.emit("NEWLINE", "\n", (at[0], at[1], at[0], at[1] + 1))
+        elif self.inside >= ROW:
+            self.separator(";", (at[0], at[1], at[0], at[1] + 1), spaced)
+
+    def skip_block_comment(self, at: Span) -> None:
+        depth = 1
+        for mark in re.compile(_BLOCK_COMMENT_MARK).finditer(self.source, self.position):
+            depth += 1 if mark[1] == "{" else -1
+            if not depth:
+                self.advance(mark.end(), at)
+                return
+        self.advance(len(self.source), at)
+        self.continued = self.position
+
+    def continuation(self, text: str, at: Span, spaced: bool) -> None:
+        self.line += 1
+        self.line_start = self.continued = self.position
+
+    def stray(self, text: str, at: Span, spaced: bool) -> None:
+        raise Refusal(at)
+
+
+_METHODS = {number: getattr(Lexer, name) for name, number in _TOKEN.groupindex.items()}

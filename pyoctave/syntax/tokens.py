@@ -1,0 +1,25 @@
+"""What the lexer, the tree builder and the parser pass between them."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+from pyoctave.syntax.tree import Span
+
+# The grammar's symbol, the value, the place. As in a node, the place comes last.
+Token: TypeAlias = tuple[str, Any, Span]
+
+DEEPEST = 200  # brackets and blocks; the stages that follow recurse on the tree
+
+
+class Refusal(Exception):
+    """A fault in the source. The parser turns it into a `ParseError`."""
+
+    def __init__(
+        self, at: Span, message: str = "syntax error", hint: str = "", incomplete: bool = False
+    ) -> None:
+        self.at, self.message, self.hint, self.incomplete = at, message, hint, incomplete
+
+
+def too_deep(at: Span) -> Refusal:
+    return Refusal(at, "nesting is too deep", f"code may nest at most {DEEPEST} levels deep")
