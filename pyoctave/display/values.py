@@ -1,0 +1,210 @@
+"""Any value as the text that Octave prints for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from pyoctave.display import matrices
+from pyoctave.display.settings import Settings
+from pyoctave.values.convert import array, cell, char_rows, simplify
+from pyoctave.values.kinds import class_of, kind_of, shape_of, shape_text, type_name
+from pyoctave.values.model import (
+    Array,
+    Diagonal,
+    FunctionHandle,
+    Object,
+    Permutation,
+    Range,
+    Shape,
+    Sparse,
+    StructArray,
+    Value,
+)
+
+INDENT = "  "
+
+
+def named(name: str, value: Value, settings: Settings) -> str:
+    """What a statement without a semicolon prints."""
+    if type(value) is float:
+        return f"{name} = {matrices.real_scalar(value, settings)}\n"
+    return _named(name, value, settings, "", settings.struct_levels_to_print)
+
+
+def plain(value: Value, settings: Settings) -> str:
+    """What `disp` prints."""
+    levels = settings.struct_levels_to_print
+    return _line(value, settings, levels) or _block(value, settings, "", levels)
+
+
+def _named(name: str, value: Value, settings: Settings, margin: str, levels: int) -> str:
+    """`levels` is how many more levels of structs print their values."""
+    form, gap = type(value), settings.gap
+    if form is np.ndarray and value.dtype.kind == "f" and value.ndim == 2 and value.size > 1:
+        return f"{margin}{name} =\n{gap}{matrices.matrix(value, settings, margin)}\n"
+    if line := _line(value, settings, levels):
+        return f"{margin}{name} = {line}"
+    block, kind, shape = _block(value, settings, margin, levels), kind_of(value), shape_of(value)
+    if form is dict:
+        heading = f"{margin}{INDENT}scalar structure containing the fields:\n{gap}"
+        return f"{margin}{name} =\n{gap}{heading}{block}{gap}"
+    if kind == "O":
+        return f"{margin}{name} =\n{block}\n"
+    if (form is Sparse and (0 in shape or shape == (1, 1))) or (kind == "S" and shape[0] == 1):
+        return f"{margin}{name} = {block}" + "\n" * (form is Sparse and 0 in shape)
+    return f"{margin}{name} =\n{gap}{block}\n"
+
+
+def _line(value: Value, settings: Settings, levels: int) -> str:
+    """The text of a value that prints on the line of its name; "" for any other."""
+    form = type(value)
+    if form is float:
+        return matrices.real_scalar(value, settings) + "\n"
+    if isinstance(value, str):
+        return value + "\n"
+    if form is complex:
+        return matrices.complex_scalar(value, settings) + "\n"
+    if form is dict or form is StructArray:
+        return "<structure>\n" if levels < 0 else ""
+    if isinstance(value, FunctionHandle):
+        return f"@{value.name}\n" if value.name else ""
+    if form is Sparse or isinstance(value, Object):
+        return ""
+    kind, shape = kind_of(value), shape_of(value)
+    if kind == "O" and len(shape) > 2:
+        return f"{{{shape_text(shape)} Cell Array}}\n"
+    if kind == "S" and len(shape) == 2:
+        return "\n" if shape[0] == 0 or shape == (1, 0) else ""
+    if 0 in shape:
+        size = f"({shape_text(shape)})" if settings.print_empty_dimensions else ""
+        return f"{'{}' if kind == 'O' else '[]'}{size}\n"
+    if shape == (1, 1) and kind != "O":
+        return matrices.scalar(array(value), settings) + "\n"
+    return ""
+
+
+def _block(value: Value, settings: Settings, margin: str, levels: int) -> str:
+    """The lines of a value that prints under its name."""
+    form = type(value)
+    if form is np.ndarray:
+        if value.dtype.kind == "O":
+            return _cell(value, settings, margin, levels)
+        if value.ndim > 2:
+            return _pages(value, settings, margin)
+        if value.dtype.kind == "S":
+            return "\n".join(char_rows(value)) + "\n"
+        return matrices.matrix(value, settings, margin)
+    if form is dict:
+        return _fields(value, settings, margin + 2 * INDENT, levels)
+    if form is StructArray:
+        return _struct_array(value, settings, margin + INDENT, levels)
+    if form is Range:
+        return matrices.range_row(value, settings, margin)
+    if form is Sparse:
+        return _sparse(value, settings)
+    if form is Diagonal or form is Permutation:
+        body = matrices.matrix(value.full(), settings, margin, diagonal=form is Diagonal)
+        if settings.mode in ("+", "free", "none"):
+            return body
+        return f"{form.__name__} Matrix\n{settings.gap}{body}"
+    if isinstance(value, FunctionHandle):
+        return value.text() + "\n"
+    return _object(value, settings, margin + INDENT)
+
+
+def _cell(cells: Array, settings: Settings, margin: str, levels: int) -> str:
+    inner = margin + INDENT
+    entries = (
+        _named(f"[{row},{column}]", item, settings, inner, levels)
+        for column, items in enumerate(cells.T.tolist(), 1)
+        for row, item in enumerate(items, 1)
+    )
+    return f"{margin}{{\n{''.join(entries)}{margin}}}\n"
+
+
+def _fields(fields: dict[str, Value], settings: Settings, margin: str, levels: int) -> str:
+    if levels == 0:
+        return "".join(
+            f"{margin}{name}: {shape_text(shape_of(value))} {type_name(value)}\n"
+            for name, value in fields.items()
+        )
+    return "".join(
+        _named(name, value, settings, margin, levels - 1) for name, value in fields.items()
+    )
+
+
+def _struct_array(struct: StructArray, settings: Settings, margin: str, levels: int) -> str:
+    heading = f"{margin}{shape_text(struct.shape)} struct array containing the fields:\n"
+    inner = margin + INDENT
+    if levels == 0 or not settings.print_struct_array_contents:
+        return heading + settings.gap + "".join(f"{inner}{name}\n" for name in struct.names)
+    records = struct.items.ravel(order="F")
+    contents = {name: cell([item[name] for item in records], struct.shape) for name in struct.names}
+    return heading + settings.gap + _fields(contents, settings, inner, levels)
+
+
+def _each_page(elements: Array) -> Iterator[tuple[str, Array]]:
+    for backwards in product(*map(range, elements.shape[:1:-1])):
+        place = backwards[::-1]
+        yield f"ans(:,:,{','.join(str(k + 1) for k in place)})", elements[(..., *place)]
+
+
+def _pages(elements: Array, settings: Settings, margin: str) -> str:
+    """An N-d array. Integer pages share one width; others each have their own format."""
+    if elements.dtype.kind in "biu":
+        width, gap = matrices.integer_width(elements, settings), settings.gap
+        pages = list(_each_page(elements))
+        return "\n".join(
+            f"{name} =\n{gap}"
+            + matrices.integer_matrix(page, width, settings, margin, "\n" * (k < len(pages)))
+            for k, (name, page) in enumerate(pages, 1)
+        )
+    texts = [
+        _named(name, simplify(page), settings, margin, 0) for name, page in _each_page(elements)
+    ]
+    if settings.compact:
+        texts = [text.removesuffix("\n\n").removesuffix("\n") + "\n" for text in texts]
+    return "".join(texts).removesuffix("\n\n").removesuffix("\n") + "\n"
+
+
+def _sparse(sparse: Sparse, settings: Settings) -> str:
+    (rows, columns), stored = sparse.shape, sparse.matrix.tocoo()
+    heading = f"Compressed Column Sparse (rows = {rows}, cols = {columns}, nnz = {stored.nnz}"
+    if 0 in sparse.shape:
+        return heading + ")\n"
+    entries = "".join(
+        f"  ({row + 1}, {column + 1}) -> {plain(element, settings)}"
+        for row, column, element in zip(
+            stored.row.tolist(), stored.col.tolist(), stored.data.tolist()
+        )
+    )
+    return f"{heading} [{_percentage(stored.nnz, sparse.shape)}%])\n\n{entries}"
+
+
+def _percentage(count: int, shape: Shape) -> str:
+    """With enough digits that only a full matrix shows 100."""
+    share = count / shape[0] / shape[1] * 100
+    if share == 100:
+        return "100"
+    return f"{min(share, 99.99):.{2 + (share > 99) + (share > 99.9)}g}"
+
+
+def _object(instance: Object, settings: Settings, margin: str) -> str:
+    properties = instance.properties()
+    width = max(map(len, properties), default=0) + 2
+    lines = "".join(
+        f"{margin}{INDENT}{name.rjust(width)}: {_summary(value, settings)}\n"
+        for name, value in properties.items()
+    )
+    return f"{margin}{instance.class_name} object with properties:\n{settings.gap}{lines}"
+
+
+def _summary(value: Value, settings: Settings) -> str:
+    if isinstance(value, str):
+        return f'"{value}"'
+    if shape_of(value) == (1, 1) and kind_of(value) in "fcbiu":
+        return plain(value, settings).strip()
+    return f"[{shape_text(shape_of(value))} {class_of(value)}]"
