@@ -34,7 +34,7 @@ def calculate(operation: Operation, x: Array, y: Array, dtype: np.dtype[Any]) ->
 
 
 def complex_scalar(operation: Operation, a: complex, b: complex) -> complex:
-    """One of + - * / on Python numbers, one or both complex. NaN in the result needs `calculate`."""
+    """One of + - * / on Python numbers, one or both complex. Use `calculate` if it gives NaN."""
     if type(b) is not complex and (operation is operator.mul or operation is operator.truediv):
         return complex(operation(a.real, b), operation(a.imag, b))
     if type(a) is not complex and operation is operator.mul:

@@ -218,7 +218,7 @@ def _cat_mismatch(axis: int, left: Shape, right: Shape) -> OctaveError:
 
 
 def _unify(values: Sequence[Value]) -> tuple[list[Any], Callable[[Any], Value]]:
-    """The values as arrays of the result's class, and the function from such an array to a value."""
+    """The values as arrays of the result's class, and the function that makes one a value."""
     dtypes: list[Any] = [dtype_of(value) for value in values]
     kinds = {"V" if dtype is None else dtype.kind for dtype in dtypes}
     if "O" in kinds:

@@ -11,7 +11,7 @@ import numpy as np
 from pyoctave.errors import OctaveError, nonconformant
 from pyoctave.values.arithmetic import calculate, complex_scalar, is_whole, real_power
 from pyoctave.values.comparison import compare
-from pyoctave.values.convert import array, cast, numeric, rearrange, simplify
+from pyoctave.values.convert import array, cast, numeric, rearrange, simplify, sparse
 from pyoctave.values.integers import LIMITS, Operation, integer_scalar
 from pyoctave.values.kinds import dtype_of, is_struct, kind_of, shape_of
 from pyoctave.values.model import (
@@ -154,11 +154,13 @@ def _is_scalar(value: Value) -> bool:
 
 def _scaled(elementwise: Binary, matrix: Value, factor: Value) -> Value:
     """A matrix times or over a scalar. A diagonal matrix stays diagonal."""
-    if type(matrix) is Diagonal and _alike(matrix, factor) and type(factor) is not Sparse:
+    if type(factor) is Sparse:
+        if type(matrix) is not Sparse and _is_scalar(matrix):
+            return sparse(array(elementwise(matrix, simplify(factor.full()))))
+        factor = simplify(factor.full())
+    if type(matrix) is Diagonal and _alike(matrix, factor):
         elements = array(elementwise(simplify(matrix.diagonal), factor))
         return Diagonal(elements.ravel(), matrix.shape)
-    if type(factor) is Sparse and type(matrix) is not Sparse and not _is_scalar(matrix):
-        factor = simplify(factor.full())
     return elementwise(matrix, factor)
 
 

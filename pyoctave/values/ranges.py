@@ -52,7 +52,8 @@ def _count(start: Any, step: Any, stop: Any, epsilon: float) -> tuple[int, Any]:
     if steps >= sys.maxsize - 1:
         return sys.maxsize, stop
     tolerance = 3 * epsilon
-    count = math.floor(steps + min(0.5, tolerance * (steps + 1))) + 1
+    places = (stop - start + step) / step
+    count = math.floor(places + min(0.5, tolerance * (math.floor(places) + 1)))
     if not _near(start + (count - 1) * step, stop, tolerance):
         if _near(start + (count - 2) * step, stop, tolerance):
             count -= 1

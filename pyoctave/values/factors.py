@@ -1,0 +1,97 @@
+"""Factors of a full square matrix, chosen by its structure, for solving and inverting."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pyoctave.errors import warn
+from pyoctave.values.lapack import routine, workspace
+from pyoctave.values.model import Array
+
+UPPER, LOWER, DEFINITE, FULL = "upper", "lower", "positive definite", "full"
+
+
+def structure(matrix: Array) -> str:
+    """Triangular with no zero on the diagonal, probably positive definite, or neither."""
+    below, above = matrix.item(-1, 0), matrix.item(0, -1)
+    diagonal = matrix.diagonal()
+    if (below == 0 or above == 0) and diagonal.all():
+        if below == 0 and not np.tril(matrix, -1).any():
+            return UPPER
+        if above == 0 and not np.triu(matrix, 1).any():
+            return LOWER
+    if below == above.conjugate() and is_hermitian(matrix) and diagonal.real.min() > 0:
+        too_large = abs(matrix) ** 2 >= diagonal.real[:, None] * diagonal.real
+        if np.count_nonzero(too_large) <= len(matrix):
+            return DEFINITE
+    return FULL
+
+
+def is_hermitian(matrix: Array) -> bool:
+    return matrix.shape[0] == matrix.shape[1] and bool((matrix == adjoint(matrix)).all())
+
+
+def adjoint(matrix: Array) -> Array:
+    return matrix.T.conj() if matrix.dtype.kind == "c" else matrix.T
+
+
+class Factors:
+    """A triangle, a Cholesky factor or LU factors. `rcond` estimates 1 / cond (matrix, 1)."""
+
+    def __init__(self, matrix: Array, kind: str | None = None) -> None:
+        self.kind = kind or structure(matrix)
+        self.packed = matrix
+        self.singular = False  # some pivot is exactly zero
+        if self.kind in (UPPER, LOWER):
+            self.singular = not matrix.diagonal().all()
+            self.rcond = routine("trcon", matrix)(matrix, "1", self.kind[0].upper())[0]
+            return
+        norm = routine("lange", matrix)("1", matrix)
+        if self.kind == DEFINITE:
+            self.packed, failed = routine("potrf", matrix)(matrix, 1, 0)
+            if not failed:
+                self.rcond = routine("pocon", matrix)(self.packed, norm, "L")[0]
+                return
+            self.kind = FULL
+        self.packed, self.pivots, failed = routine("getrf", matrix)(matrix)
+        self.singular = failed > 0 and norm == norm
+        if self.singular or not norm < np.inf:
+            self.rcond = 0.0 if norm == norm else norm
+        else:
+            self.rcond = routine("gecon", matrix)(self.packed, norm)[0]
+
+    def solve(self, right: Array, transposed: bool = False) -> Array:
+        """`matrix \\ right`, or the same for the matrix's adjoint. The dtypes must be the same."""
+        packed, mode = self.packed, 2 if transposed else 0
+        if self.kind == FULL:
+            return routine("getrs", packed)(packed, self.pivots, right, mode)[0]
+        if self.kind == DEFINITE:
+            return routine("potrs", packed)(packed, right, 1)[0]
+        return routine("trtrs", packed)(packed, right, self.kind == LOWER, mode)[0]
+
+    def inverse(self) -> Array:
+        packed = self.packed
+        if self.singular or (self.rcond == 0 and self.kind == FULL):
+            return np.full(packed.shape, np.inf, packed.real.dtype)
+        if self.kind == FULL:
+            return routine("getri", packed)(packed, self.pivots, workspace(packed))[0]
+        if self.kind == DEFINITE:
+            return mirrored(routine("potri", packed)(packed, 1)[0])
+        return routine("trtri", packed)(packed, self.kind == LOWER)[0]
+
+
+def mirrored(matrix: Array) -> Array:
+    """The Hermitian matrix with this lower triangle."""
+    return np.where(np.tri(len(matrix), dtype=bool), matrix, adjoint(matrix)).T.conj()
+
+
+def is_negligible(rcond: float, matrix: Array) -> bool:
+    return not rcond > (2.0**-24 if matrix.dtype.char in "fF" else 2.0**-53)
+
+
+def warn_singular(rcond: float) -> None:
+    message = "matrix singular to machine precision"
+    if rcond == 0:
+        warn(message, "Octave:singular-matrix")
+    else:
+        warn(f"{message}, rcond = {rcond:g}", "Octave:nearly-singular-matrix")

@@ -1,0 +1,72 @@
+"""`a ^ b` where one operand is a square matrix and the other a scalar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, warn
+from pyoctave.values.arithmetic import floating_power, is_whole
+from pyoctave.values.convert import simplify, sparse
+from pyoctave.values.factors import adjoint, is_hermitian
+from pyoctave.values.inverse import inverse
+from pyoctave.values.kinds import is_empty, is_single, shape_of
+from pyoctave.values.model import EMPTY, Array, Diagonal, Permutation, Sparse, Value
+from pyoctave.values.operators import mtimes
+from pyoctave.values.products import as_matrix, as_sparse, diagonal_matrix, precision
+
+
+def matrix_power(a: Value, b: Value) -> Value:
+    left, right = shape_of(a), shape_of(b)
+    if (1, 1) not in (left, right):
+        raise OctaveError("can't do A ^ B for A and B both matrices")
+    if is_empty(a) or is_empty(b):
+        return EMPTY
+    if any(len(shape) > 2 or shape[0] != shape[1] for shape in (left, right)):
+        raise OctaveError(
+            "for x^y, only square matrix arguments are permitted and one argument must be scalar."
+            "  Use .^ for elementwise power."
+        )
+    dtype = precision(a, b)
+    if left == (1, 1):
+        base, matrix = as_matrix(a, dtype), as_matrix(b, dtype)
+        result = _through_eigenvalues(matrix, lambda values: floating_power(base, values))
+        is_real = base.dtype.kind == matrix.dtype.kind == "f" and base.item() > 0
+        return simplify(result.real if is_real else result)
+    exponent = as_matrix(b, dtype)
+    if type(a) is Diagonal and is_single(a) == is_single(b):
+        return diagonal_matrix(floating_power(a.diagonal[None], exponent)[0], left)
+    if exponent.dtype.kind == "f" and is_whole(exponent.item()):
+        kept = type(a) is Sparse or (type(a) is Permutation and not is_single(b))
+        return _whole_power(a if kept else as_matrix(a, dtype), int(exponent.item()))
+    matrix = as_matrix(a, dtype)
+    return simplify(_through_eigenvalues(matrix, lambda values: floating_power(values, exponent)))
+
+
+def _whole_power(base: Value, exponent: int) -> Value:
+    if exponent == 0:
+        identity = Diagonal(np.ones(base.shape[0], precision(base)), base.shape)
+        return sparse(as_sparse(identity)) if type(base) is Sparse else identity
+    if exponent < 0:
+        base, rcond = inverse(base)
+        if rcond == 0:
+            warn("inverse: matrix singular to machine precision, rcond = 0")
+    result, remaining = base, abs(exponent) - 1
+    while remaining:
+        if remaining % 2:
+            result = mtimes(result, base)
+        remaining //= 2
+        if remaining:
+            base = mtimes(base, base)
+    return simplify(result)
+
+
+def _through_eigenvalues(matrix: Array, function: Callable[[Array], Array]) -> Array:
+    if not np.isfinite(matrix).all():
+        raise OctaveError("EIG: matrix contains Inf or NaN values")
+    if is_hermitian(matrix):
+        values, vectors = np.linalg.eigh(matrix)
+        return (vectors * function(values[None])) @ adjoint(vectors)
+    values, vectors = np.linalg.eig(matrix)
+    return (vectors * function(values[None])) @ inverse(vectors)[0]

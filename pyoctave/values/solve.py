@@ -1,0 +1,96 @@
+"""Left and right division by a matrix."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pyoctave.errors import nonconformant
+from pyoctave.values.convert import cast, simplify, sparse
+from pyoctave.values.factors import FULL, Factors, adjoint, is_negligible, warn_singular
+from pyoctave.values.kinds import is_single
+from pyoctave.values.model import Array, Diagonal, Permutation, Sparse, Value
+from pyoctave.values.operators import ctranspose
+from pyoctave.values.products import (
+    as_matrix,
+    as_sparse,
+    diagonal_matrix,
+    matrix_product,
+    matrix_shape,
+    precision,
+    with_rows,
+)
+
+
+def left_divide(a: Value, b: Value) -> Value:
+    """`a \\ b` for numeric values that are not integers."""
+    left, right = matrix_shape(a), matrix_shape(b)
+    if left[0] != right[0]:
+        raise nonconformant("operator \\", left, right)
+    if type(a) is Permutation:
+        return matrix_product(ctranspose(a), b)
+    if type(a) is Diagonal:
+        return _divide_by_diagonal(a, b)
+    dtype = precision(a, b)
+    if type(a) is not Sparse:
+        return simplify(solve(as_matrix(a, dtype), as_matrix(b, dtype)))
+    from pyoctave.values.sparse_solve import solve_sparse
+
+    if type(b) is Sparse:
+        return sparse(solve_sparse(as_sparse(a), as_sparse(b)))
+    return simplify(solve_sparse(as_sparse(a), as_matrix(b, dtype)))
+
+
+def right_divide(a: Value, b: Value) -> Value:
+    """`a / b` for the same."""
+    left, right = matrix_shape(a), matrix_shape(b)
+    if left[1] != right[1]:
+        raise nonconformant("operator /", left, right)
+    dtype = precision(a, b)
+    if type(a) not in (Diagonal, Permutation, Sparse):
+        a = as_matrix(a, dtype)
+    if type(b) in (Diagonal, Permutation, Sparse):
+        return ctranspose(left_divide(ctranspose(b), ctranspose(a)))
+    solution = solve(as_matrix(b, dtype), adjoint(as_matrix(a, dtype)), transposed=True)
+    return simplify(adjoint(solution))
+
+
+def solve(matrix: Array, right: Array, transposed: bool = False) -> Array:
+    """Solve with the matrix, or its adjoint; by least squares if it is oblong or singular."""
+    if matrix.dtype != right.dtype:
+        dtype = np.result_type(matrix, right)
+        matrix, right = matrix.astype(dtype, copy=False), right.astype(dtype, copy=False)
+    if matrix.shape[0] == matrix.shape[1] and matrix.size and right.size:
+        factors = Factors(matrix)
+        if is_negligible(factors.rcond, matrix):
+            warn_singular(factors.rcond)
+        if factors.rcond != 0 or factors.kind != FULL:
+            return factors.solve(right, transposed)
+    return least_squares(adjoint(matrix) if transposed else matrix, right)
+
+
+def least_squares(matrix: Array, right: Array) -> Array:
+    """The solution of least norm among those with the least residual."""
+    shape = (matrix.shape[1], right.shape[1])
+    if not (matrix.size and right.size and np.isfinite(matrix).all()):
+        return np.full(shape, np.nan if np.isnan(matrix).any() else 0, matrix.dtype)
+    finite = np.isfinite(right).all(axis=0)
+    tolerance = np.finfo(matrix.dtype).eps / 2
+    solution = np.linalg.lstsq(matrix, np.where(finite, right, 0), tolerance)[0]
+    solution[:, ~finite] = np.nan
+    return solution
+
+
+def _divide_by_diagonal(a: Diagonal, b: Value) -> Value:
+    """A zero on the diagonal gives zeros, as in the pseudo-inverse."""
+    dtype = precision(a, b)
+    divisors = cast(a.diagonal, dtype)
+    if type(b) is Sparse:
+        reciprocals = Diagonal(np.where(divisors == 0, 0, 1 / divisors), a.shape[::-1])
+        return matrix_product(reciprocals, b)
+    if type(b) is Diagonal and is_single(a) == is_single(b):
+        count = min(divisors.size, b.diagonal.size)
+        quotients = np.where(divisors[:count] == 0, 0, b.diagonal[:count] / divisors[:count])
+        return diagonal_matrix(quotients, (a.shape[1], b.shape[1]))
+    quotients = as_matrix(b, dtype)[: divisors.size] / divisors[:, None]
+    quotients[divisors == 0] = 0
+    return simplify(with_rows(quotients, a.shape[1]))

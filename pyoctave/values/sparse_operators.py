@@ -1,0 +1,111 @@
+"""Element-wise operators with a sparse operand. Nothing is expanded unless the result fills."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from pyoctave.values.arithmetic import calculate
+from pyoctave.values.comparison import compare
+from pyoctave.values.convert import numeric, simplify, sparse
+from pyoctave.values.integers import Operation
+from pyoctave.values.kinds import shape_of
+from pyoctave.values.model import DOUBLE, Array, Diagonal, Sparse, Value
+from pyoctave.values.products import as_sparse
+from pyoctave.values.promotion import aligned, broadcast_shape
+
+_SUMS = (operator.add, operator.sub)
+_ARITHMETIC = (*_SUMS, operator.mul, operator.truediv, operator.pow)
+
+
+def sparse_elementwise(operation: Operation, who: str, a: Value, b: Value) -> Value:
+    """Apply a function of the `operator` module to doubles, complex numbers, logicals or text."""
+    left, right = shape_of(a), shape_of(b)
+    if operation not in _ARITHMETIC and (0, 0) in (left, right):
+        return sparse(np.zeros((0, 0), bool))
+    shape = broadcast_shape(who, left, right)
+    if len(shape) > 2 or _is_full(operation, a, b):
+        return simplify(_apply(operation, *aligned(who, numeric(a), numeric(b))))
+    if left == right and operation in _SUMS:
+        return sparse(operation(as_sparse(a), as_sparse(b)))
+    if left == right and operation is operator.mul and type(a) is type(b):
+        return sparse(_on_shared_entries(as_sparse(a), as_sparse(b)))
+    if left == right and type(a) is type(b):
+        result = _on_all_entries(operation, a.matrix, b.matrix)
+    elif type(a) is Sparse and left == shape:
+        result = _on_entries(operation, a.matrix, numeric(b), False)
+    elif type(b) is Sparse and right == shape:
+        result = _on_entries(operation, b.matrix, numeric(a), True)
+    else:
+        result = None
+    return sparse(_apply(operation, numeric(a), numeric(b)) if result is None else result)
+
+
+def _is_full(operation: Operation, a: Value, b: Value) -> bool:
+    """Whether Octave gives the result in full storage."""
+    if operation in _SUMS:
+        diagonal = {type(a), type(b)} == {Sparse, Diagonal} and a.shape == b.shape
+        return type(a) is not type(b) and not diagonal
+    if operation in (operator.truediv, operator.pow) and type(a) is not Sparse:
+        return shape_of(a) == (1, 1)
+    if operation is operator.pow and type(b) is not Sparse and shape_of(b) == (1, 1):
+        exponent = numeric(b).item()
+        return exponent.imag == 0 and exponent.real <= 0
+    return False
+
+
+def _apply(operation: Operation, x: Array, y: Array) -> Array:
+    if operation in _ARITHMETIC:
+        return calculate(operation, x, y, DOUBLE)
+    if operation in (operator.and_, operator.or_):
+        return operation(x != 0, y != 0)
+    return compare(operation, x, y)
+
+
+def _on_entries(operation: Operation, matrix: Any, other: Array, swapped: bool) -> Any:
+    """With a full operand that broadcasts to the matrix. None if zeros would not stay zero."""
+
+    def apply(own: Array, others: Array) -> Array:
+        return _apply(operation, others, own) if swapped else _apply(operation, own, others)
+
+    scales = operation is operator.mul or (operation in _ARITHMETIC[3:] and not swapped)
+    if not (scales and other.size == 1) and apply(np.zeros((1, 1)), other).any():
+        return None
+    if other.size != 1:
+        other = np.broadcast_to(other, matrix.shape)[matrix.indices, entry_columns(matrix)]
+    return with_entries(matrix, apply(matrix.data, other.ravel()))
+
+
+def _on_all_entries(operation: Operation, x: Any, y: Any) -> Any:
+    """With two matrices of one shape. None if the result is not zero where both are."""
+    if _apply(operation, np.zeros(1), np.zeros(1)).any():
+        return None
+    either = x.astype(bool) + y.astype(bool)
+    rows, columns = either.indices, entry_columns(either)
+    return with_entries(either, _apply(operation, *(entries_at(m, rows, columns) for m in (x, y))))
+
+
+def _on_shared_entries(x: Any, y: Any) -> Any:
+    """The product of two matrices, in which an absent entry cancels even NaN."""
+    if np.isfinite(x.data).all() and np.isfinite(y.data).all():
+        return x.multiply(y)
+    both = x.astype(bool).multiply(y.astype(bool))
+    rows, columns = both.indices, entry_columns(both)
+    return with_entries(both, _apply(operator.mul, *(entries_at(m, rows, columns) for m in (x, y))))
+
+
+def entry_columns(matrix: Any) -> Array:
+    """The column of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[1]), np.diff(matrix.indptr))
+
+
+def entries_at(matrix: Any, rows: Array, columns: Array) -> Array:
+    return matrix[rows, columns] if rows.size else np.zeros(0, matrix.dtype)
+
+
+def with_entries(matrix: Any, entries: Array) -> Any:
+    """A matrix with the same places stored, and other values in them."""
+    return csc_array((entries, matrix.indices, matrix.indptr), matrix.shape)

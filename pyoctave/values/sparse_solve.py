@@ -1,0 +1,98 @@
+"""Division by a sparse matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy.sparse import block_array, csc_array, eye_array, hstack
+
+from pyoctave.values.factors import warn_singular
+from pyoctave.values.lapack import routine
+from pyoctave.values.model import Array
+from pyoctave.values.solve import least_squares, solve
+
+Solver = Callable[[Array], Array]
+
+_SMALL = 64**2  # up to this many elements, full storage is quicker
+_AFFORDABLE = 2000**2  # up to this many, a singular system is solved in full storage
+
+
+def solve_sparse(matrix: Any, right: Any) -> Any:
+    """`matrix \\ right`. The result is a SciPy matrix if `right` is, and otherwise an array."""
+    dtype = np.result_type(matrix.dtype, right.dtype)
+    solver = sparse_solver(matrix.astype(dtype, copy=False))
+    if type(right) is np.ndarray:
+        return solver(right.astype(dtype, copy=False))
+    width = max(1, _AFFORDABLE // max(*matrix.shape, 1))
+    blocks = (right[:, start : start + width] for start in range(0, right.shape[1] or 1, width))
+    return hstack([csc_array(solver(block.toarray().astype(dtype))) for block in blocks], "csc")
+
+
+def sparse_solver(matrix: Any) -> Solver:
+    """Factor once, for any number of full right-hand sides of the matrix's dtype."""
+    rows, columns = matrix.shape
+    if rows * columns <= _SMALL:
+        return lambda right: solve(matrix.toarray(), right)
+    if rows != columns:
+        return _oblong_solver(matrix) or _singular_solver(matrix)
+    solver = _band_solver(matrix) or _general_solver(matrix)
+    if solver is None:
+        warn_singular(0)
+    return solver or _singular_solver(matrix)
+
+
+def _band_solver(matrix: Any) -> Solver | None:
+    """For a regular matrix that fills at least half of its band."""
+    entries = matrix.tocoo()
+    offsets = entries.row - entries.col
+    lower, upper = offsets.max(initial=0), -offsets.min(initial=0)
+    if 2 * matrix.nnz < (lower + upper + 1) * matrix.shape[0]:
+        return None
+    band = np.zeros((2 * lower + upper + 1, matrix.shape[0]), matrix.dtype, "F")
+    band[lower + upper + offsets, entries.col] = entries.data
+    packed, pivots, failed = routine("gbtrf", band)(band, lower, upper, overwrite_ab=True)
+    if failed:
+        return None
+    return lambda right: routine("gbtrs", packed)(packed, lower, upper, right, pivots)[0]
+
+
+def _general_solver(matrix: Any) -> Solver | None:
+    from scipy.sparse.linalg import splu
+
+    entries = matrix.tocoo()
+    options: dict[str, Any] = {}
+    if (entries.row <= entries.col).all() or (entries.row >= entries.col).all():
+        options = {"permc_spec": "NATURAL", "diag_pivot_thresh": 0}
+    elif (matrix != matrix.T).nnz == 0 and matrix.diagonal().all():
+        options = {"permc_spec": "MMD_AT_PLUS_A", "diag_pivot_thresh": 0.1}
+    try:
+        return splu(matrix, **options, options={"SymmetricMode": bool(options)}).solve
+    except RuntimeError:
+        return None
+
+
+def _oblong_solver(matrix: Any) -> Solver | None:
+    """For a matrix of full rank: a square system holds both the solution and the residual."""
+    rows, columns = matrix.shape
+    tall = matrix if rows > columns else matrix.T.conj()
+    length, width = tall.shape
+    scale = abs(matrix.data).max(initial=0) / 1000
+    system = block_array([[scale * eye_array(length), tall], [tall.T.conj(), None]], format="csc")
+    solver = _general_solver(system)
+    if solver is None:
+        return None
+    if rows > columns:
+        return lambda right: solver(np.pad(right, ((0, width), (0, 0))))[length:]
+    return lambda right: solver(np.pad(right, ((length, 0), (0, 0))))[:length]
+
+
+def _singular_solver(matrix: Any) -> Solver:
+    if matrix.shape[0] * matrix.shape[1] <= _AFFORDABLE:
+        return lambda right: least_squares(matrix.toarray(), right)
+    from scipy.sparse.linalg import lsqr
+
+    return lambda right: np.column_stack(
+        [lsqr(matrix, column, atol=1e-14, btol=1e-14)[0] for column in right.T]
+    )
