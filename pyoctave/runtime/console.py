@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import codecs
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, cast
 
 POLL_SECONDS = 0.02  # how often windows get to handle their events during a wait
 
@@ -77,3 +78,21 @@ class Console:
     def idle(self) -> None:
         for action in self.on_idle:
             action()
+
+
+class _PythonStream:
+    """Bytes to whatever text stream `sys.stdout` or `sys.stderr` is at the time."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def write(self, data: bytes) -> None:
+        getattr(sys, self.name).write(self.decoder.decode(data))
+
+    def flush(self) -> None:
+        getattr(sys, self.name).flush()
+
+
+def python_stream(name: str) -> IO[bytes]:
+    return cast("IO[bytes]", _PythonStream(name))

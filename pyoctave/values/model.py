@@ -208,3 +208,11 @@ class Object:
     def assign(self, steps: Sequence[Step], value: Value | None) -> Value:
         """The object after an indexed assignment; `None` deletes. A value class returns a copy."""
         raise OctaveError(f"invalid assignment to an object of class '{self.class_name}'")
+
+    def assign_owned(self, steps: Sequence[Step], value: Value | None) -> Value:
+        """As `assign`, where nothing else holds this object, so that it need not be copied."""
+        return self.assign(steps, value)
+
+    def end(self, place: int, count: int) -> Value | None:
+        """What `end` means as subscript `place` (from 0) of `count`; None leaves it to `shape`."""
+        return None

@@ -1,0 +1,136 @@
+"""Calls and index chains, and the `end` inside them. The helpers are in `values.indexing`."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from pyoctave.compiler.nodes import variable_key
+from pyoctave.syntax import tree
+from pyoctave.values.indexing import CHAIN
+
+if TYPE_CHECKING:
+    from pyoctave.compiler.expressions import Expressions
+
+# Given a subscript's place and the number of subscripts, the expression for `end`.
+End = Callable[[int, int], ast.expr]
+
+
+def mentions_end(step: tree.Step) -> bool:
+    nodes = tree.walk(step.arguments, tree.Anonymous)
+    return any(type(node) is tree.Marker and node.symbol == "end" for node in nodes)
+
+
+class Chains:
+    def __init__(self, expressions: Expressions) -> None:
+        self.expressions, self.nodes = expressions, expressions.nodes
+        self.end: Callable[[], ast.expr] = lambda: self.nodes.call("misplaced_end")
+
+    def value(self, node: tree.Index, user: str = "") -> ast.expr:
+        if len(node.steps) == 1 and (call := self._call(node, 1)):
+            return call
+        return self._link(node, len(node.steps) - 1, user)
+
+    def values(self, node: tree.Index, nargout: Any) -> ast.expr:
+        """The list of values of a chain that ends in `{...}` or a field."""
+        target, key = self._target_and_key(node, len(node.steps) - 1)
+        step = self.nodes.tuple([node.steps[-1].kind, key])
+        return self.nodes.call("follow", target, step, nargout, _name(node))
+
+    def outputs(self, node: tree.Index, nargout: Any) -> ast.expr:
+        if len(node.steps) == 1 and (call := self._call(node, nargout)):
+            return call
+        if node.steps[-1].kind != "(":
+            return self.nodes.call("returned", self.values(node, nargout), nargout)
+        target, key = self._target_and_key(node, len(node.steps) - 1)
+        return self.nodes.call("apply", target, _name(node), nargout, *key.elts)
+
+    def key(self, step: tree.Step, end: End | None) -> Any:
+        """A link's field name, or the tuple of its subscripts."""
+        nodes, expressions = self.nodes, self.expressions
+        if step.kind == ".":
+            name = step.arguments[0]
+            if type(name) is tree.String:
+                return nodes.constant(name.text)
+            return nodes.call("field_name", expressions.value(name))
+        outer, subscripts = self.end, []
+        for place, argument in enumerate(step.arguments):
+            if end:
+                self.end = lambda place=place: end(place, len(step.arguments))  # type: ignore[misc]
+            subscripts.append(expressions.argument(argument))
+        self.end = outer
+        return nodes.tuple(subscripts)
+
+    def _call(self, node: tree.Index, nargout: Any) -> ast.expr | None:
+        """The first link as a direct call, if the chain starts with what is probably a function."""
+        nodes, expressions, scope = self.nodes, self.expressions, self.expressions.scope
+        base, step = node.base, node.steps[0]
+        if step.kind != "(":
+            return None
+        if type(base) is tree.Superclass:
+            held = expressions.variable_or(base.name, lambda: nodes.constant(None))
+            callee = nodes.call("superclass", nodes.load("unit"), base.name, base.class_name, held)
+        elif type(base) is not tree.Name or base.name in scope.likely:
+            return None
+        elif base.name not in scope.variables:
+            callee = expressions.function(base.name)
+        elif any(type(each) is tree.Marker for each in step.arguments) or mentions_end(step):
+            return None
+        else:
+            variable = nodes.load(variable_key(base.name))
+            indexer = nodes.call("partial", nodes.load("apply"), variable, base.name)
+            callee = nodes.choose(nodes.is_set(variable), indexer, expressions.function(base.name))
+        return nodes.call(callee, nargout, *self.key(step, None).elts)
+
+    def _link(self, node: tree.Index, place: int, user: str) -> ast.expr:
+        """The one value of a chain up to and including a link."""
+        nodes, step = self.nodes, node.steps[place]
+        with nodes.at((*node.at[:2], *step.at[2:])):
+            if place == 0 and (call := self._call(node, 1)):
+                return call
+            target, key = self._target_and_key(node, place)
+            site = (_name(node), user)
+            if step.kind != "(":
+                return nodes.call("brace" if step.kind == "{" else "field", target, key, site)
+            if len(key.elts) in (1, 2) and ast.Starred not in map(type, key.elts):
+                return nodes.call(f"index{len(key.elts)}", target, *key.elts, site)
+            return nodes.call("paren", target, key, site)
+
+    def _target_and_key(self, node: tree.Index, place: int) -> tuple[ast.expr, Any]:
+        """What a link indexes, and its subscripts or field name."""
+        nodes, expressions = self.nodes, self.expressions
+        base, step = node.base, node.steps[place]
+        if place:
+            target = self._link(node, place - 1, CHAIN)
+        elif type(base) is not tree.Name:
+            target = expressions.value(base, CHAIN)
+        elif step.kind == "(":
+            name, outer = base.name, self.end
+            target = expressions.variable_or(name, lambda: expressions.function(name))
+            return target, self.key(step, lambda *where: self._end_of(name, outer, *where))
+        else:
+            name, wish = base.name, nodes.load("NAMESPACE")
+            target = expressions.variable_or(
+                name, lambda: nodes.call(expressions.function(name), wish)
+            )
+        if not mentions_end(step):
+            return target, self.key(step, None)
+        extent = expressions.temporary()
+        target = nodes.call(
+            nodes.attribute(nodes.bind(extent, nodes.call("Extent", target)), "release")
+        )
+        held = nodes.attribute(nodes.load(extent), "value")
+        return target, self.key(step, lambda *where: nodes.call("end_of", held, *where))
+
+    def _end_of(self, name: str, outer: Callable[[], ast.expr], place: int, count: int) -> ast.expr:
+        """`end` in `name(...)`, which belongs to an outer index if the name is a function."""
+        nodes, variable = self.nodes, self.nodes.load(variable_key(name))
+        own = nodes.call("end_of", variable, place, count)
+        if name in self.expressions.scope.defined:
+            return own
+        return nodes.choose(nodes.is_set(variable), own, outer())
+
+
+def _name(node: tree.Index) -> str:
+    return node.base.name if type(node.base) is tree.Name else ""

@@ -1,0 +1,245 @@
+"""Functions, anonymous functions and runs of statements, each to a Python code object.
+
+    function r = f(x)          def f(nargout, .x=None, *extra):
+      r = x + 1;                   if extra or nargout > 1 or len(stack) > limit[0]: refuse_call(...)
+    end                            .r = None
+                                   push(lambda: (.x, .r, nargout))
+                                   try:
+                                       .r = ...
+                                       return .r if .r is not None else unset_output(nargout, "r")
+                                   finally:
+                                       pop()
+
+The lambda is never called. It makes the variables cells and shows them to `runtime.frames`.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from types import CodeType
+from typing import Any
+
+from pyoctave.compiler.expressions import Expressions
+from pyoctave.compiler.nodes import Nodes, function_key, variable_key
+from pyoctave.compiler.scopes import Scope, Usage
+from pyoctave.compiler.statements import Body, Statements
+from pyoctave.syntax import tree
+
+ANONYMOUS = "@<anonymous>"
+# An anonymous function has no frame of its own unless it mentions one of these.
+NEEDS_FRAME = frozenset("nargin nargout exist eval evalc evalin assignin inputname who".split())
+RAISES_RETURN = {tree.For, tree.While, tree.DoUntil, tree.UnwindProtect}
+
+# A compiled function as plain data, for the cache: name, parameters, outputs, span and code.
+Compiled = tuple[str, tuple[str, ...], tuple[str, ...], tree.Span, CodeType]
+
+
+class Compiler:
+    """Compiles the code of one source text, and collects what it must be linked to."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.nodes = Nodes()
+        self.links: set[str] = set()
+        self.definitions: list[Compiled] = []  # the functions that a script defines as it runs
+
+    def statements(self, block: Sequence[tree.Statement], name: str) -> CodeType:
+        """Code to run in any workspace: its free variables are that workspace's cells."""
+        scope = Scope(Usage(tuple(block)), (), is_open=True)
+        return self._open_code(name, scope, [], self._statements(scope).block(block))
+
+    def expression(self, node: tree.Expression, name: str = "") -> CodeType:
+        """As `statements`, for a function of `nargout` that returns the expression's values."""
+        scope = Scope(Usage(node), (), is_open=True)
+        with self.nodes.at(node.at):
+            outputs = self._expressions(scope).outputs(node, self.nodes.load("nargout"))
+            return self._open_code(name, scope, ["nargout"], [self.nodes.give(outputs)])
+
+    def condition(self, node: tree.Expression, name: str, lazy: bool) -> CodeType:
+        """As `statements`, for a function that returns the truth of a condition."""
+        scope = Scope(Usage(node), (), is_open=True)
+        test = self._expressions(scope).operators.condition(node, lazy=lazy)
+        return self._open_code(name, scope, [], [self.nodes.give(test)])
+
+    def function(self, node: tree.Function) -> Compiled:
+        parameters = tuple(parameter.name for parameter in node.parameters)
+        code = self._code(self._function(node, None, node.name))
+        return node.name, parameters, node.outputs, node.at, code
+
+    def _open_code(self, name: str, scope: Scope, parameters: list[str], body: Body) -> CodeType:
+        nodes, cells = self.nodes, sorted(map(variable_key, scope.variables))
+        inner = nodes.define(name, nodes.signature(parameters, [], None), body, cells)
+        outer = self._code(nodes.define("%", nodes.signature(cells, [], None), [inner]))
+        return _only_code(outer)
+
+    def _code(self, definition: ast.stmt) -> CodeType:
+        return _only_code(
+            compile(ast.Module([definition], []), self.file, "exec", dont_inherit=True)
+        )
+
+    def _expressions(self, scope: Scope) -> Expressions:
+        return Expressions(self.nodes, scope, self.links, self._anonymous)
+
+    def _statements(self, scope: Scope) -> Statements:
+        return Statements(self._expressions(scope), self._definition)
+
+    def _definition(self, node: tree.Function) -> Body:
+        nodes = self.nodes
+        self.definitions.append(self.function(node))
+        define = nodes.attribute(nodes.load("unit"), "define")
+        return [nodes.do(nodes.call(define, len(self.definitions) - 1))]
+
+    def _function(self, node: tree.Function, parent: Scope | None, name: str) -> ast.stmt:
+        nodes = self.nodes
+        nested = [
+            each for each in tree.walk(node.body, tree.Function) if type(each) is tree.Function
+        ]
+        usage = Usage((node.parameters, node.argument_blocks, node.body))
+        own = {parameter.name for parameter in node.parameters}.union(node.outputs) - {"~"}
+        shared = _shared_variables(node, usage, nested, parent) - own - {"ans"}
+        scope = Scope(usage, own | shared, usage.is_open(own | shared))
+        scope.function = node
+        scope.nested = {each.name for each in nested} | (parent.nested if parent else set())
+        scope.variables -= scope.nested - scope.likely
+        shared = (scope.variables & parent.variables) - own - {"ans"} if parent else set()
+        with nodes.at((*node.at[:2], *node.at[:2])):
+            expressions = self._expressions(scope)
+            expressions.runs_often = True
+            statements = Statements(expressions, lambda _: [], lambda: self._leave(node))
+            most = None if node.outputs[-1:] == ("varargout",) else len(node.outputs)
+            counted = scope.is_open or "nargin" in usage.mentioned or bool(node.argument_blocks)
+            signature, entry = self._entry(node.name, node.parameters, most, counted)
+            unset = scope.variables - shared - {each.name for each in node.parameters}
+            if unset:
+                entry.append(nodes.assign(map(variable_key, sorted(unset)), None))
+            entry += [self._function(each, scope, function_key(each.name)) for each in nested]
+            body = self._defaults(node, statements) + statements.block(node.body)
+        with nodes.at((*node.at[2:], *node.at[2:])):
+            body.append(self._leave(node))
+            handlers = []
+            if scope.is_open or usage.kinds & RAISES_RETURN:
+                handlers = [nodes.handler("Return", None, [self._leave(node)])]
+            links = scope.is_open or tree.Declare in usage.kinds
+            framed = self._framed(scope, counted, body, handlers, links)
+        with nodes.at(node.at):
+            return nodes.define(name, signature, entry + framed, map(variable_key, shared))
+
+    def _entry(
+        self, name: str, parameters: Sequence[tree.Parameter], most: int | None, counted: bool
+    ) -> tuple[Any, Body]:
+        """The signature, and the statements that check and count the arguments."""
+        nodes = self.nodes
+        keys = [
+            f"~{k}" if each.name == "~" else variable_key(each.name)
+            for k, each in enumerate(parameters)
+        ]
+        variadic = keys[-1:] == [variable_key("varargin")]
+        rest, keys = (keys[-1], keys[:-1]) if variadic else ("extra", keys)
+        nargout = nodes.load("nargout")
+        tests = [] if variadic else [nodes.load(rest)]
+        if most is not None:
+            tests.append(nodes.compare(nargout, ast.Gt, most))
+        if name != ANONYMOUS:
+            limit = nodes.make(
+                ast.Subscript, nodes.load("depth_limit"), nodes.constant(0), ast.Load()
+            )
+            tests.append(nodes.compare(nodes.call("len", nodes.load("stack")), ast.Gt, limit))
+        refusal = nodes.call(
+            "refuse_call", name, () if variadic else nodes.load(rest), nargout, most
+        )
+        entry = [nodes.branch(nodes.some(tests), [nodes.do(refusal)])] if tests else []
+        if counted:
+            count = nodes.constant(0)
+            for place, key in enumerate(keys, 1):
+                count = nodes.choose(nodes.is_set(nodes.load(key)), place, count)
+            if variadic:
+                count = nodes.binary(count, ast.Add, nodes.call("len", nodes.load(rest)))
+            entry.append(nodes.assign(["nargin"], count))
+        if variadic:
+            entry.append(nodes.assign([rest], nodes.call("gather", nodes.load(rest))))
+        return nodes.signature(["nargout"], keys, rest), entry
+
+    def _framed(self, scope: Scope, counted: bool, body: Body, handlers: Any, links: bool) -> Body:
+        """Run the body with its frame on the stack. `links` says that it may have globals."""
+        nodes = self.nodes
+        cells = [
+            *map(variable_key, sorted(scope.variables)),
+            *map(function_key, sorted(scope.nested)),
+        ]
+        cells += ["nargout", "nargin"] if counted else ["nargout"]
+        frame = nodes.make(
+            ast.Lambda, nodes.signature([], [], None), nodes.tuple(map(nodes.load, cells))
+        )
+        final = nodes.do(nodes.call("leave" if links else "pop"))
+        return [nodes.do(nodes.call("push", frame)), nodes.attempt(body, handlers, [final])]
+
+    def _defaults(self, node: tree.Function, statements: Statements) -> Body:
+        """Default values, from the parameter list or `arguments` blocks, and those blocks' checks."""
+        nodes, value = self.nodes, statements.expressions.value
+        body: Body = []
+        for each in node.parameters:
+            if each.default is not None:
+                key = variable_key(each.name)
+                given = nodes.call("is_given", nodes.load(key))
+                body.append(nodes.branch(given, [], [nodes.assign([key], value(each.default))]))
+        return body
+
+    def _leave(self, node: tree.Function) -> ast.stmt:
+        nodes, nargout = self.nodes, self.nodes.load("nargout")
+        outputs = [nodes.load(variable_key(name)) for name in node.outputs]
+        if not outputs:
+            return nodes.give(None)
+        if node.outputs[-1] == "varargout":
+            return nodes.give(
+                nodes.call("scatter", nargout, nodes.tuple(outputs[:-1]), outputs[-1])
+            )
+        unset = nodes.call("unset_output", nargout, node.outputs[0])
+        first = nodes.choose(nodes.is_set(outputs[0]), outputs[0], unset)
+        if len(outputs) == 1:
+            return nodes.give(first)
+        return nodes.give(
+            nodes.choose(nodes.compare(nargout, ast.Gt, 1), nodes.tuple(outputs), first)
+        )
+
+    def _anonymous(self, node: tree.Anonymous, outer: Scope) -> ast.expr:
+        """A lambda over copies of the variables that it mentions, as they are now."""
+        nodes, usage = self.nodes, Usage(node.body)
+        own = {parameter.name for parameter in node.parameters} - {"~"}
+        captured = sorted((usage.mentioned - own) & outer.variables)
+        scope = Scope(usage, own | (outer.likely & set(captured)), is_open=False)
+        scope.variables |= set(captured)
+        scope.nested, scope.defined = outer.nested, outer.defined & set(captured)
+        expressions = self._expressions(scope)
+        expressions.runs_often = True
+        framed = bool(usage.mentioned & NEEDS_FRAME)
+        signature, entry = self._entry(ANONYMOUS, node.parameters, None, framed)
+        body = [nodes.give(expressions.outputs(node.body, nodes.load("nargout")))]
+        if framed:
+            body = self._framed(scope, True, body, [], True)
+        keys = [variable_key(name) for name in captured]
+        nested = sorted(map(function_key, usage.mentioned & outer.nested))
+        inner = nodes.define(ANONYMOUS, signature, entry + body)
+        maker = nodes.define("%", nodes.signature(keys + nested, [], None), [inner])
+        code = _only_code(self._code(maker))
+        self.definitions.append(
+            (ANONYMOUS, tuple(each.name for each in node.parameters), (), node.at, code)
+        )
+        make = nodes.attribute(nodes.load("unit"), "anonymous")
+        return nodes.call(make, len(self.definitions) - 1, *map(nodes.load, code.co_freevars))
+
+
+def _shared_variables(
+    node: tree.Function, usage: Usage, nested: list[tree.Function], parent: Scope | None
+) -> set[str]:
+    """The variables that a function has because one around it or inside it does."""
+    inner = [each for each in tree.walk(tuple(nested)) if type(each) is tree.Function]
+    usages = [Usage(each.body) for each in inner]
+    shared = usage.mentioned & {name for each in usages for name in each.assigned}
+    if parent:
+        shared |= parent.likely & usage.mentioned.union(*(each.mentioned for each in usages))
+    return shared
+
+
+def _only_code(holder: CodeType) -> CodeType:
+    return next(constant for constant in holder.co_consts if type(constant) is CodeType)

@@ -1,0 +1,251 @@
+"""Statements."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pyoctave.compiler.expressions import Expressions
+from pyoctave.compiler.nodes import variable_key
+from pyoctave.compiler.operators import ungrouped
+from pyoctave.compiler.scopes import Usage
+from pyoctave.syntax import tree
+
+DEEPEST_BLOCKS = 12  # CPython allows 20 nested loops and `try`s; deeper ones go in a function
+LONGEST_LADDER = 24  # a longer `elseif` ladder is made flat, as CPython's compiler recurses
+
+Body = list[ast.stmt]
+
+
+def loop_key(span: tree.Span) -> str:
+    return f"#{span[0]}:{span[1]}"
+
+
+class Statements:
+    """The statements of one scope.
+
+    `define` compiles a function definition met in it. `leave` gives what `return` does where
+    Python's `return` can do it; elsewhere it raises `Return`.
+    """
+
+    def __init__(
+        self,
+        expressions: Expressions,
+        define: Callable[[Any], Body],
+        leave: Callable[[], ast.stmt] | None = None,
+    ) -> None:
+        self.expressions, self.define, self.leave = expressions, define, leave
+        self.nodes, self.scope = expressions.nodes, expressions.scope
+        self.depth = 0
+        self.lasting = 0
+
+    def block(self, statements: Sequence[tree.Statement]) -> Body:
+        body = []
+        for statement in statements:
+            self.expressions.temporaries = 0
+            with self.nodes.at(statement.at):
+                body += getattr(self, f"_{type(statement).__name__.lower()}")(statement)
+        return body
+
+    def _maybe(self, statements: Sequence[tree.Statement], depth: int = 0) -> Body:
+        """A block that may not run, or not to its end: what it sets is not sure afterwards."""
+        before = set(self.scope.defined)
+        self.depth += depth
+        body = self.block(statements)
+        self.depth -= depth
+        self.scope.defined &= before
+        return body
+
+    def _lasting_temporary(self) -> str:
+        """A temporary that the statements inside a block leave alone."""
+        self.lasting += 1
+        return f"%%{self.lasting}"
+
+    def _forget_if_open(self, code: Any) -> None:
+        """Code that may run `clear` or a script leaves no variable surely set."""
+        if self.scope.is_open and self.scope.defined and Usage((code,)).is_open(self.scope.likely):
+            self.scope.defined.clear()
+
+    def _evaluate(self, node: tree.Evaluate) -> Body:
+        nodes, assignments = self.nodes, self.expressions.assignments
+        expression = ungrouped(node.expression)
+        if type(expression) is tree.Assign:
+            shown = [assignments.show(expression.target)] if node.show else []
+            body = [nodes.do(action) for action in assignments.single(expression) + shown]
+        elif type(expression) is tree.MultiAssign:
+            body = [nodes.do(action) for action in assignments.multiple(expression, node.show)]
+        else:
+            body = self._answer(expression, node.show)
+        self._forget_if_open(node)
+        return body
+
+    def _answer(self, expression: Any, show: bool) -> Body:
+        """An expression whose values become `ans`, unless it is a variable."""
+        nodes, expressions, answer = self.nodes, self.expressions, variable_key("ans")
+        shown = [nodes.do(nodes.call("show", "ans", nodes.load(answer)))] if show else []
+        if type(expression) is tree.Index and expression.steps[-1].kind != "(":
+            return [nodes.loop(answer, expressions.chains.values(expression, 0), shown)]
+        held = expressions.temporary()
+        keep = [nodes.assign([answer], nodes.load(held)), nodes.assign([held], None), *shown]
+        result = nodes.bind(held, expressions.outputs(expression, 0))
+        body = [nodes.branch(nodes.is_set(result), keep)]
+        if type(expression) is tree.Name and expression.name in self.scope.variables:
+            variable = nodes.load(variable_key(expression.name))
+            own = [nodes.do(expressions.assignments.show(expression))] if show else []
+            return [nodes.branch(nodes.is_set(variable), own, body)]
+        return body
+
+    def _if(self, node: tree.If) -> Body:
+        return self._ladder(
+            node, lambda test: self.expressions.operators.condition(test, lazy=True)
+        )
+
+    def _switch(self, node: tree.Switch) -> Body:
+        nodes, value, subject = self.nodes, self.expressions.value, self._lasting_temporary()
+        start = nodes.assign([subject], value(node.subject))
+        return [
+            start,
+            *self._ladder(node, lambda x: nodes.call("matches", nodes.load(subject), value(x))),
+        ]
+
+    def _ladder(self, node: tree.If | tree.Switch, test_of: Callable[[Any], ast.expr]) -> Body:
+        nodes, scope = self.nodes, self.scope
+        before, afterwards, arms = scope.defined, [], []
+        for clause in (*node.clauses, None):
+            scope.defined = set(before)
+            test = clause and test_of(clause.test)
+            arms.append((clause, test, self.block(clause.body if clause else node.otherwise)))
+            afterwards.append(scope.defined)
+        scope.defined = set.intersection(*afterwards)
+        if len(arms) > LONGEST_LADDER:
+            undecided = self._lasting_temporary()
+            flat = [nodes.assign([undecided], True)]
+            for _, test, body in arms:
+                tests = [nodes.load(undecided), *([test] if test else [])]
+                flat.append(
+                    nodes.branch(nodes.every(tests), [nodes.assign([undecided], False), *body])
+                )
+            return flat
+        ladder = arms[-1][2]
+        for clause, test, body in arms[-2::-1]:
+            with nodes.at(clause.test.at):  # type: ignore[union-attr]
+                ladder = [nodes.branch(test, body, ladder)]  # type: ignore[arg-type]
+        return ladder
+
+    def _loop(self, node: Any, build: Callable[[Any, ast.expr], ast.stmt]) -> Body:
+        """A loop takes its turns from a `runtime.loops.Loop`, which may hand it to native code."""
+        nodes, expressions = self.nodes, self.expressions
+        self._forget_if_open(node)
+        outer = expressions.runs_often, self.leave, self.depth, set(self.scope.defined)
+        apart = self.depth >= DEEPEST_BLOCKS
+        if apart:
+            self.leave, self.depth = None, 0
+        expressions.runs_often = True
+        expressions.links.add(loop_key(node.at))
+        body = [build(node, nodes.load(loop_key(node.at)))]
+        expressions.runs_often, self.leave, self.depth, self.scope.defined = outer
+        if not apart:
+            return body
+        name, shared = self._lasting_temporary(), map(variable_key, self.scope.variables)
+        return [
+            nodes.define(name, nodes.signature([], [], None), body, shared),
+            nodes.do(nodes.call(name)),
+        ]
+
+    def _while(self, node: tree.While) -> Body:
+        return self._loop(node, self._build_while)
+
+    def _build_while(self, node: tree.While, loop: ast.expr) -> ast.stmt:
+        nodes = self.nodes
+        with nodes.at(node.test.at):
+            test = nodes.negate(self.expressions.operators.condition(node.test, lazy=True))
+            stop = nodes.branch(test, [nodes.make(ast.Break)])
+        return nodes.loop(
+            "%", nodes.call(nodes.attribute(loop, "turns")), [stop, *self._maybe(node.body, 1)]
+        )
+
+    def _dountil(self, node: tree.DoUntil) -> Body:
+        return self._loop(node, self._build_do_until)
+
+    def _build_do_until(self, node: tree.DoUntil, loop: ast.expr) -> ast.stmt:
+        """The test opens every turn but the first, so that `continue` reaches it."""
+        nodes = self.nodes
+        with nodes.at(node.test.at):
+            test = nodes.every([nodes.load("%"), self.expressions.operators.condition(node.test)])
+            stop = nodes.branch(test, [nodes.make(ast.Break)])
+        turns = nodes.call("chain", (False,), nodes.call(nodes.attribute(loop, "turns")))
+        return nodes.loop("%", turns, [stop, *self._maybe(node.body, 1)])
+
+    def _for(self, node: tree.For) -> Body:
+        return self._loop(node, self._build_for)
+
+    def _build_for(self, node: tree.For, loop: ast.expr) -> ast.stmt:
+        nodes, expressions = self.nodes, self.expressions
+        store, source = expressions.assignments.store, ungrouped(node.values)
+        if node.key:
+            pairs = nodes.call("fields_of", expressions.value(source))
+            first = [
+                nodes.do(store(target, nodes.call("take", nodes.load("%"), place)))
+                for place, target in enumerate((node.key, node.target))
+            ]
+            return nodes.loop("%", pairs, first + self._maybe(node.body, 1))
+        if type(source) is tree.Colon:
+            turns = nodes.call(nodes.attribute(loop, "over_range"), *expressions.bounds(source))
+        else:
+            turns = nodes.call(nodes.attribute(loop, "over"), expressions.value(source))
+        # With no turns to take, the variable still becomes the empty value.
+        skipped = store(node.target, nodes.attribute(loop, "empty"))
+        turns = nodes.some([turns, nodes.sequence([skipped, nodes.tuple([])])])
+        if type(node.target) is tree.Name:
+            return nodes.loop(variable_key(node.target.name), turns, self._maybe(node.body, 1))
+        first = [nodes.do(store(node.target, nodes.load("%")))]
+        return nodes.loop("%", turns, first + self._maybe(node.body, 1))
+
+    def _jump(self, node: tree.Jump) -> Body:
+        nodes = self.nodes
+        if node.keyword != "return":
+            return [nodes.make(ast.Break if node.keyword == "break" else ast.Continue)]
+        return [self.leave() if self.leave else nodes.make(ast.Raise, nodes.load("Return"))]
+
+    def _try(self, node: tree.Try) -> Body:
+        """The handler runs after Python's `except`, once the failed calls have been let go."""
+        nodes, error = self.nodes, self._lasting_temporary()
+        body = self._maybe(node.body, 1)
+        note = nodes.assign([error], nodes.call("caught", nodes.load("%problem")))
+        before, handler = set(self.scope.defined), []
+        if node.error_name:
+            record = nodes.call("error_record", nodes.load(error))
+            handler.append(nodes.do(self.expressions.assignments.store(node.error_name, record)))
+        handler += self.block(node.handler)
+        self.scope.defined &= before
+        return [
+            nodes.assign([error], None),
+            nodes.attempt(body, [nodes.handler("Exception", "%problem", [note])]),
+            nodes.branch(nodes.is_set(nodes.load(error)), handler),
+        ]
+
+    def _unwindprotect(self, node: tree.UnwindProtect) -> Body:
+        """A `return` inside raises, so that the outputs are read after the clean-up."""
+        nodes, leave = self.nodes, self.leave
+        self.leave = None
+        body, cleanup = self._maybe(node.body, 2), self._maybe(node.cleanup, 2)
+        self.leave = leave
+        note = nodes.do(nodes.call("caught", nodes.load("%problem")))  # for `lasterr`
+        handler = nodes.handler("Exception", "%problem", [note, nodes.make(ast.Raise)])
+        return [nodes.attempt(body, [handler], nodes.block(cleanup))]
+
+    def _declare(self, node: tree.Declare) -> Body:
+        nodes, body = self.nodes, []
+        for variable in node.variables:
+            default = variable.default
+            value = nodes.load("EMPTY") if default is None else self.expressions.value(default)
+            is_new = nodes.call(f"link_{node.keyword}", variable.name)
+            body.append(nodes.branch(is_new, [nodes.assign([variable_key(variable.name)], value)]))
+        return body
+
+    def _function(self, node: tree.Function) -> Body:
+        return self.define(node)
+
+    def _classdefinition(self, node: tree.ClassDefinition) -> Body:
+        return [self.nodes.do(self.nodes.call("misplaced_class", node.name))]

@@ -1,0 +1,157 @@
+"""Workspaces.
+
+A running function has only a lambda on the stack, whose closure holds its variables' cells (see
+`compiler.functions`). When something asks for its workspace, a `Frame` takes the lambda's place.
+
+A global or persistent variable is an ordinary variable to compiled code. Its value sits in the
+cell of the frame that linked it last, and moves back to the one before when that frame ends. So
+it costs nothing to read, and is not shared when written.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import CellType, CodeType, FunctionType
+from typing import TYPE_CHECKING, Any
+
+from pyoctave.values.model import Value
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.units import Definition, Unit
+
+
+class Shared:
+    """A global or persistent variable."""
+
+    __slots__ = ("holders", "is_global")
+
+    def __init__(self, is_global: bool) -> None:
+        self.is_global = is_global
+        self.holders = [CellType(None)]  # the last has the value
+
+    @property
+    def value(self) -> Value | None:
+        return self.holders[-1].cell_contents
+
+    def join(self, cell: CellType) -> None:
+        value, self.holders[-1].cell_contents = self.value, None
+        self.holders.append(cell)
+        cell.cell_contents = value
+
+    def leave(self, cell: CellType) -> None:
+        holders, value = self.holders, self.value
+        holders[-1].cell_contents = None
+        del holders[next(k for k in range(len(holders) - 1, -1, -1) if holders[k] is cell)]
+        holders[-1].cell_contents = value
+
+
+class Frame:
+    def __init__(self, unit: Unit, capture: FunctionType | None = None) -> None:
+        self.unit = unit
+        self.links: dict[str, Shared] = {}
+        self.cells: dict[str, CellType] = {}  # by the compiler's names: variable `x` is ".x"
+        self.name = ""  # of the function; "" at the top level
+        if capture:
+            code = capture.__code__
+            self.cells = dict(zip(code.co_freevars, capture.__closure__ or ()))
+            self.name = code.co_qualname.split(".<locals>.")[-2].lstrip("@") or "@"
+            if self.name == "<anonymous>":
+                self.name = "@<anonymous>"
+
+    @property
+    def file(self) -> str:
+        return self.unit.file
+
+    @property
+    def definition(self) -> Definition | None:
+        return self.unit.definition_of(self.name)
+
+    @property
+    def nargout(self) -> int:
+        return self.cells["nargout"].cell_contents if "nargout" in self.cells else 0
+
+    @property
+    def nargin(self) -> int:
+        """A function that never mentions `nargin` does not keep it: its parameters then tell."""
+        if "nargin" in self.cells:
+            return self.cells["nargin"].cell_contents
+        names = self.definition.parameters if self.definition else ()
+        given = [k for k, name in enumerate(names, 1) if self.get(name) is not None]
+        count = max(given, default=0)
+        return count - 1 + self.get("varargin").size if names[-1:] == ("varargin",) else count
+
+    def cell(self, key: str) -> CellType:
+        cell = self.cells.get(key)
+        if cell is None:
+            cell = self.cells[key] = CellType(None)
+        return cell
+
+    def _holder(self, name: str) -> CellType:
+        return self.links[name].holders[-1] if name in self.links else self.cell("." + name)
+
+    def get(self, name: str) -> Any:
+        return self._holder(name).cell_contents if "." + name in self.cells else None
+
+    def set(self, name: str, value: Value) -> None:
+        self._holder(name).cell_contents = value
+
+    def names(self) -> list[str]:
+        """The variables that are set, in alphabetical order."""
+        variables = [key[1:] for key in self.cells if key[0] == "."]
+        return sorted(name for name in variables if self.get(name) is not None)
+
+    def clear(self, name: str) -> None:
+        if name in self.links:
+            self.links.pop(name).leave(self.cells["." + name])
+        elif "." + name in self.cells:
+            self.set(name, None)
+
+    def bind(self, code: CodeType, unit: Unit) -> FunctionType:
+        """Code from `Compiler.statements` or its kin, as a function on this workspace."""
+        cells = tuple(map(self.cell, code.co_freevars))
+        return FunctionType(code, unit.namespace, None, None, cells)
+
+    def is_global(self, name: str) -> bool:
+        return name in self.links and self.links[name].is_global
+
+    def link(self, name: str, shared: Shared) -> bool:
+        """Make a variable stand for a shared one, and say whether that still lacks a value."""
+        if self.links.get(name) is not shared:
+            own = None if name in self.links else self.get(name)
+            self.clear(name)
+            self.links[name] = shared
+            shared.join(self.cell("." + name))
+            if shared.value is None:
+                self.set(name, own)
+        return shared.value is None
+
+    def link_global(self, name: str) -> bool:
+        shared = self.unit.session.globals
+        return self.link(name, shared.get(name) or shared.setdefault(name, Shared(True)))
+
+    def link_persistent(self, name: str) -> bool:
+        shared = self.unit.persistents.setdefault(self.name, {})
+        return self.link(name, shared.get(name) or shared.setdefault(name, Shared(False)))
+
+    def release(self) -> None:
+        for name in list(self.links):
+            self.clear(name)
+
+    @contextmanager
+    def resumed(self) -> Iterator[None]:
+        """Hold this frame's shared variables again, while code runs in it out of turn."""
+        links = dict(self.links)
+        for name, shared in links.items():
+            shared.join(self.cells["." + name])
+        try:
+            yield
+        finally:
+            for name, shared in links.items():
+                shared.leave(self.cells["." + name])
+
+    def argument_texts(self) -> list[str]:
+        """The source text of the arguments of the built-in that is being called from here."""
+        from pyoctave.runtime.traces import argument_texts, running_locations
+
+        return argument_texts(next(running_locations(), None))

@@ -1,0 +1,206 @@
+"""The state of one running Octave, and what built-ins may ask of it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from pyoctave.errors import OctaveError
+from pyoctave.runtime.calls import take
+from pyoctave.runtime.console import Console
+from pyoctave.runtime.frames import Frame, Shared
+from pyoctave.runtime.loadpath import LoadPath
+from pyoctave.runtime.lookup import Lookup
+from pyoctave.runtime.loops import Loop, Return
+from pyoctave.runtime.support import support_for
+from pyoctave.runtime.traces import as_octave_error, compiled_frames
+from pyoctave.runtime.units import Unit
+from pyoctave.runtime.warnings import Warnings
+from pyoctave.values.indexing import apply
+from pyoctave.values.model import Function, FunctionHandle, Object, Value
+
+State = TypeVar("State")
+
+MOST_TEXTS = 512  # compiled `eval` strings that are kept
+
+
+class Interpreter:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.warnings = Warnings(console)
+        self.path = LoadPath()
+        self.lookup = Lookup(self)
+        self.globals: dict[str, Shared] = {}
+        self.stack: list[Any] = []  # a `Frame`, or what will make one, for each running function
+        self.depth_limit = [256]  # `max_recursion_depth`, where compiled code can see it change
+        self.precedence: set[tuple[str, str]] = set()  # (superior, inferior) class names
+        self.last_error = OctaveError("")
+        self.program, self.arguments = "pyoctave", list[str]()  # for `program_name` and `argv`
+        self.at_exit: list[Callable[[], Any]] = []
+        self.make_loop: Callable[[Unit, str], Loop] = Loop
+        self.support = support_for(self)
+        self.base = Frame(Unit(self, {}))
+        self.stack.append(self.base)
+        self._states: dict[type, Any] = {}
+        self._texts: dict[tuple[str, bool, Unit], Unit] = {}
+
+    def state(self, kind: Callable[[], State]) -> State:
+        """This session's one instance of a class. Its `close`, if any, is called at the end."""
+        if kind not in self._states:
+            self._states[kind] = kind()  # type: ignore[index]
+        return self._states[kind]  # type: ignore[index]
+
+    def close(self) -> None:
+        try:
+            while self.at_exit:
+                self.at_exit.pop()()
+            for name in self.base.names():
+                self.base.clear(name)
+        finally:
+            for state in list(self._states.values()):
+                getattr(state, "close", lambda: None)()
+            self._states.clear()
+            self.console.flush()
+
+    # Workspaces
+
+    @property
+    def frame(self) -> Frame:
+        """The workspace of the running function."""
+        top = self.stack[-1]
+        return top if type(top) is Frame else self.frame_at(len(self.stack) - 1)
+
+    def frame_at(self, depth: int) -> Frame:
+        """The workspace at this place on the stack, where the top level is 0."""
+        entry = self.stack[depth]
+        if type(entry) is not Frame:
+            entry = self.stack[depth] = Frame(entry.__globals__["unit"], entry)
+        return entry
+
+    @property
+    def caller(self) -> Frame:
+        return self.frame_at(max(self.stack.index(self.frame) - 1, 0))
+
+    @contextmanager
+    def inside(self, frame: Frame) -> Iterator[None]:
+        """Make another workspace the running one."""
+        self.stack.append(frame)
+        try:
+            with frame.resumed():
+                yield
+        finally:
+            self.stack.pop()
+
+    @property
+    def unit(self) -> Unit:
+        """The source text whose code is running."""
+        frame = next(compiled_frames(sys._getframe()), None)
+        return frame.f_globals["unit"] if frame else self.base.unit
+
+    # Running code
+
+    def evaluate(self, code: str, nargout: int = 0, frame: Frame | None = None) -> Any:
+        """`eval`: statements for nargout 0, else one expression, returning as a function does."""
+        if frame is not None and frame is not self.frame:
+            with self.inside(frame):
+                return self._evaluate(code, nargout, frame.unit.home)
+        return self._evaluate(code, nargout, self.unit.home)
+
+    def _evaluate(self, code: str, nargout: int, home: Unit) -> Any:
+        key = (code, nargout > 0, home)
+        unit = self._texts.get(key)
+        if unit is None:
+            from pyoctave.compiler.sources import compile_text
+
+            unit = Unit(self, compile_text(code, nargout > 0, ()), code, home=home)
+            if len(self._texts) >= MOST_TEXTS:
+                self._texts.clear()
+            self._texts[key] = unit
+        run = self.frame.bind(unit.compiled["script"], unit)
+        return run(nargout) if nargout else run()
+
+    def run_unit(self, unit: Unit) -> None:
+        """Run a script in the running workspace. A function file defines its functions."""
+        if "class" in unit.compiled:
+            return
+        for name, function in unit.functions.items():
+            self.lookup.define(name, function)
+        try:
+            self.frame.bind(unit.compiled["script"], unit)()
+        except Return:
+            return
+
+    def run_file(self, file: str) -> None:
+        self.lookup.refresh()
+        self.run_unit(self.lookup.load(os.path.abspath(file)))
+
+    def caught(self, problem: Exception) -> OctaveError:
+        """The Octave error for any exception. It becomes the last error."""
+        self.last_error = as_octave_error(problem)
+        return self.last_error
+
+    def show(self, name: str, value: Value) -> None:
+        if isinstance(value, Object):
+            if display := value.method("display"):
+                display(0, value)
+                return
+            if disp := value.method("disp"):
+                self.console.write(f"{name} =\n\n")
+                disp(0, value)
+                self.console.write("\n")
+                return
+        from pyoctave.display.settings import Settings
+        from pyoctave.display.values import named
+
+        self.console.write(named(name, value, self.state(Settings)))
+
+    # Functions
+
+    def find_function(self, name: str) -> Function | None:
+        return self.lookup.find(name, self.unit)
+
+    def function(self, which: Value) -> Function:
+        """What a handle, a name, the text of an anonymous function or an inline object calls."""
+        if isinstance(which, FunctionHandle):
+            return which.call
+        if isinstance(which, Object):
+            return lambda nargout, *arguments: apply(which, "", nargout, *arguments)
+        if not isinstance(which, str):
+            raise OctaveError("a function must be given as a handle or a name")
+        if which.startswith("@"):
+            return self.handle(which, {}).call
+        if not which.replace(".", "_").isidentifier():
+            return self.call("inline", which).call
+        return self.find_function(which) or self.lookup.instead_of(which, self.unit)
+
+    def call(self, which: Value, *arguments: Value, nargout: int = 1) -> Any:
+        result = self.function(which)(nargout, *arguments)
+        return tuple([take(result, k) for k in range(nargout)]) if nargout > 1 else result
+
+    def handle(self, text: str, captured: dict[str, Value]) -> FunctionHandle:
+        """A handle from a name or the text of an anonymous function. None of the text is run."""
+        from pyoctave.syntax import tree
+        from pyoctave.syntax.parser import parse
+
+        if not text.lstrip("@ ").startswith("("):
+            return self.unit.handle(text.lstrip("@ "))
+        kinds = [type(getattr(each, "expression", None)) for each in parse(text)]
+        if kinds != [tree.Anonymous]:
+            raise OctaveError(f"invalid function string '{text}'")
+        frame = Frame(self.unit)
+        for name, value in captured.items():
+            frame.set(name, value)
+        return self.evaluate(text, 1, frame)
+
+    # Files
+
+    def change_folder(self, folder: str) -> None:
+        os.chdir(folder)
+        self.lookup.refresh()
+        self.lookup.relink()
+
+    def files_changed(self) -> None:
+        self.lookup.files_changed()

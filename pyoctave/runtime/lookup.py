@@ -1,0 +1,310 @@
+"""What a function name means.
+
+In order: a subfunction, a private function, a method of an argument's class, a class constructor,
+a function defined at the prompt or in a script, a file on the path, a built-in, a package, and
+last a function that the running script defines further down.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from pyoctave.cache import cached, source_stamp
+from pyoctave.errors import OctaveError
+from pyoctave.runtime.registry import find_builtin, modules
+from pyoctave.runtime.traces import running_locations
+from pyoctave.runtime.units import Unit
+from pyoctave.values.convert import from_unicode
+from pyoctave.values.indexing import apply, index_steps, listed, single
+from pyoctave.values.kinds import class_of
+from pyoctave.values.model import Function, Object, Step, Value
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.interpreter import Interpreter
+
+
+class _Wish(int):
+    pass
+
+
+# The nargout of a name followed by a dot. A package or a class answers it with itself.
+NAMESPACE = _Wish(1)
+
+
+class Lookup:
+    def __init__(self, session: Interpreter) -> None:
+        self.session, self.path = session, session.path
+        self.defined: dict[str, Function] = {}  # at the prompt or in scripts
+        self.generation = 0  # counts the times that names may have changed their meaning
+        self.on_relink: list[Any] = []
+        self.files: dict[str, tuple[tuple[int, int], Unit]] = {}
+        self._checked: set[str] = set()  # the files known to be as they were loaded
+        self._on_path: dict[str, Function | None] = {}
+        self._builtins: dict[str, Function] = {}
+        self._methods: set[str] = set()  # of all the classes that have instances
+        self._linked: WeakKeyDictionary[Unit, set[str]] = WeakKeyDictionary()
+        self._compiler_stamp = ""
+
+    def find(self, name: str, unit: Unit, plain: Function | None = None) -> Function | None:
+        """`plain` is the function for arguments that are not objects, where that is settled."""
+        if local := self._local(name, unit.home):
+            return local
+        plain = plain or self._anywhere(name, unit)
+        if plain is None and name not in self._methods and self.path.refresh():
+            self.relink()
+            plain = self._local(name, unit.home) or self._anywhere(name, unit)
+        if name in self._methods or self._overloads_plain_class(name):
+            return partial(self._dispatch, name, plain or self.instead_of(name, unit))
+        return plain
+
+    def find_written(self, name: str, unit: Unit) -> Function | None:
+        """As `find`, among the functions that are in files."""
+        return self._local(name, unit.home) or (None if name in self.defined else self._filed(name))
+
+    def _anywhere(self, name: str, unit: Unit) -> Function | None:
+        return (
+            self.defined.get(name)
+            or self._filed(name)
+            or self.builtin(name)
+            or self._package(name)
+            or unit.home.later_function(name)
+            or self._static_method(name)
+        )
+
+    def _local(self, name: str, unit: Unit) -> Function | None:
+        if name in unit.functions and not (unit.owner and unit.owner.is_method_file(unit, name)):
+            return unit.functions[name]
+        if not unit.file:
+            return None
+        folder = unit.folder
+        if os.path.basename(folder) != "private":
+            if "private" not in self.path.listing(folder):
+                return None
+            folder = os.path.join(folder, "private")
+        if f"{name}.m" not in self.path.listing(folder):
+            return None
+        function = self.in_file(os.path.join(folder, f"{name}.m"), name)
+        function.unit.owner = function.unit.owner or unit.owner  # type: ignore[attr-defined]
+        return function
+
+    def file_of(self, name: str) -> str | None:
+        """The file on the path for a function or class, whose name may start with packages."""
+        *outer, last = name.split(".")
+        packages = tuple(outer)
+        for folder in self.path.holding(f"@{last}", packages):
+            if f"{last}.m" in self.path.listing(folder):
+                return os.path.join(folder, f"{last}.m")
+        return next(self.path.holding(f"{last}.m", packages), None)
+
+    def _filed(self, name: str) -> Function | None:
+        if name not in self._on_path:
+            file = self.file_of(name)
+            self._on_path[name] = self.in_file(file, name) if file else None
+        return self._on_path[name]
+
+    def builtin(self, name: str) -> Function | None:
+        if name not in self._builtins and (declared := find_builtin(name)):
+            self._builtins[name] = declared.bind(self.session)
+        return self._builtins.get(name)
+
+    def _package(self, name: str) -> Function | None:
+        *outer, last = name.split(".")
+        prefix = f"{name}."
+        if any(self.path.holding(f"+{last}", tuple(outer))) or any(
+            each.startswith(prefix) for each in modules()
+        ):
+            return Package(name, self)
+        return None
+
+    def _static_method(self, name: str) -> Function | None:
+        owner, _, method = name.rpartition(".")
+        found = getattr(self._filed(owner), "static_method", None) if owner else None
+        return found(method) if found else None
+
+    def instead_of(self, name: str, unit: Unit) -> Function:
+        """For a name that is no function: a variable that a callee made, or else the error."""
+
+        def call(nargout: int, *arguments: Value) -> Any:
+            session = self.session
+            place = next(running_locations(), None)
+            value = None if place and place.name == "@<anonymous>" else session.frame.get(name)
+            if value is not None:
+                return apply(value, name, nargout, *arguments) if arguments else value
+            where = f" near line {place.line}, column {place.column + 1}" if place else ""
+            from pyoctave.runtime.missing import note_on
+
+            raise OctaveError(
+                f"'{name}' undefined{where}{note_on(name)}",
+                "Octave:undefined-function",
+                undefined=name,
+                variables=session.frame.names(),
+                definition=session.frame.definition,
+            )
+
+        return call
+
+    # Methods
+
+    def add_methods(self, names: Iterable[str]) -> None:
+        """Calls of these names must now look at their arguments' classes."""
+        if not self._methods.issuperset(names):
+            self._methods.update(names)
+            self.relink()
+
+    def _overloads_plain_class(self, name: str) -> bool:
+        return any(self._plain_method(each, name) for each in self._plain_classes())
+
+    def _plain_classes(self) -> list[str]:
+        """The built-in classes that have a folder of methods on the path."""
+        listings = map(self.path.listing, self.path.searched())
+        return [each[1:] for listing in listings for each in _PLAIN_CLASS_FOLDERS & listing]
+
+    def _plain_method(self, class_name: str, name: str) -> Function | None:
+        for folder in self.path.holding(f"@{class_name}"):
+            if f"{name}.m" in self.path.listing(folder):
+                return self.in_file(os.path.join(folder, f"{name}.m"), name)
+        return None
+
+    def _dispatch(self, name: str, plain: Function, nargout: int, *arguments: Value) -> Any:
+        objects = [each for each in arguments if isinstance(each, Object)]
+        if objects:
+            chosen = objects[0]
+            for other in objects[1:]:
+                if (other.class_name, chosen.class_name) in self.session.precedence:
+                    chosen = other
+            return (chosen.method(name) or plain)(nargout, *arguments)
+        if arguments and name not in self._methods:
+            plain = self._plain_method(class_of(arguments[0]), name) or plain
+        return plain(nargout, *arguments)
+
+    # Files
+
+    def in_file(self, file: str, name: str) -> Function:
+        """A file as a function: its main function, its script or its class's constructor."""
+        unit = self.load(file)
+        function: Any
+        if "class" in unit.compiled or os.path.basename(unit.folder) == f"@{name.split('.')[-1]}":
+            from pyoctave.runtime.classes import constructor
+
+            function = constructor(unit, name)
+        elif unit.functions:
+            function = next(iter(unit.functions.values()))
+        else:
+            function = partial(self._run_script, unit)
+        function.unit, function.filed_name = unit, name
+        return function
+
+    def latest(self, function: Any) -> Function:
+        """A file's function as the file now is, if it is still there."""
+        if hasattr(function, "filed_name") and os.path.exists(function.unit.file):
+            return self.in_file(function.unit.file, function.filed_name)
+        return function
+
+    def _run_script(self, unit: Unit, nargout: int, *arguments: Value) -> None:
+        if nargout or arguments:
+            raise OctaveError(f"invalid call to script {from_unicode(unit.file)}")
+        self.session.run_unit(unit)
+
+    def load(self, file: str) -> Unit:
+        if file not in self._checked:
+            status = os.stat(file)
+            stamp = (status.st_mtime_ns, status.st_size)
+            if file not in self.files or self.files[file][0] != stamp:
+                with open(file, encoding="latin-1", newline="") as opened:
+                    self.files[file] = stamp, self.compile(opened.read(), file)
+            self._checked.add(file)
+        return self.files[file][1]
+
+    def compile(self, source: str, file: str) -> Unit:
+        def make() -> dict[str, Any]:
+            from pyoctave.compiler.sources import compile_file
+
+            return compile_file(source, file, os.path.splitext(os.path.basename(file))[0])
+
+        self._compiler_stamp = self._compiler_stamp or source_stamp("syntax", "compiler")
+        compiled = cached(f"{self._compiler_stamp}\0{file}\0{source}", make)
+        return Unit(self.session, compiled, source, file)
+
+    # Changes
+
+    def define(self, name: str, function: Function) -> None:
+        self.defined[name] = function
+        self.relink()
+
+    def linked(self, unit: Unit, key: str) -> None:
+        """Note that a unit's stub was replaced."""
+        self._linked.setdefault(unit, set()).add(key)
+
+    def relink(self) -> None:
+        self.generation += 1
+        self._on_path.clear()
+        for unit, keys in list(self._linked.items()):
+            unit.unlink(keys)
+        self._linked.clear()
+        for action in self.on_relink:
+            action()
+
+    def files_changed(self) -> None:
+        self._checked.clear()
+        self.path.refresh(everything=True)
+        self.relink()
+
+    def refresh(self) -> None:
+        """Notice edits to the files and folders in use, as each prompt does."""
+        stale = self.path.refresh()
+        for file in self._checked:
+            status = os.stat(file) if os.path.exists(file) else None
+            stale = (
+                stale or not status or (status.st_mtime_ns, status.st_size) != self.files[file][0]
+            )
+        if stale:
+            self.files_changed()
+
+
+_PLAIN_CLASS_FOLDERS = frozenset(
+    f"@{name}"
+    for name in ("double", "single", "char", "logical", "cell", "struct", "function_handle")
+)
+
+
+class Package:
+    """A `+name` folder, or the first part of a built-in's dotted name."""
+
+    def __init__(self, name: str, lookup: Lookup) -> None:
+        self.name, self.lookup = name, lookup
+
+    def __call__(self, nargout: int, *arguments: Value) -> Value:
+        if nargout is NAMESPACE:
+            return _Members(self)
+        return self.lookup.instead_of(self.name, self.lookup.session.unit)(nargout, *arguments)
+
+
+class _Members(Object):
+    class_name = "meta.package"
+
+    def __init__(self, package: Package) -> None:
+        self.package = package
+
+    def index(self, steps: Sequence[Step], nargout: int) -> list[Value]:
+        (kind, member), lookup = steps[0], self.package.lookup
+        if kind != ".":
+            raise OctaveError("invalid meta.package indexing")
+        function = lookup.find(f"{self.package.name}.{member}", lookup.session.base.unit)
+        if function is None:
+            raise OctaveError(f"member '{member}' in package '{self.package.name}' does not exist")
+        return call_in_chain(function, steps[1:], nargout)
+
+
+def call_in_chain(
+    function: Function, steps: Sequence[Step], nargout: int, *leading: Value
+) -> list[Value]:
+    """Call a function that a chain has led to, with the next link if that is `(...)`, and go on."""
+    arguments, rest = (steps[0][1], steps[1:]) if steps and steps[0][0] == "(" else ((), steps)
+    if not rest:
+        return listed(function(nargout, *leading, *arguments))
+    wish = NAMESPACE if rest is steps else 1
+    return index_steps(single(listed(function(wish, *leading, *arguments)), ""), rest, nargout)

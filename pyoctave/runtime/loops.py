@@ -1,0 +1,83 @@
+"""The turns of a loop. Compiled code iterates over what its `Loop` returns."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from itertools import repeat
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.values.convert import cell, field_names, items
+from pyoctave.values.indexing import columns_of
+from pyoctave.values.kinds import is_struct, shape_of
+from pyoctave.values.model import Range, Value
+from pyoctave.values.ranges import make_range, range_count
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.units import Unit
+
+EXACT = 2.0**53  # whole numbers below this are exact as doubles
+EMPTY_ROW = np.zeros((1, 0))
+
+
+class Return(BaseException):
+    """`return`, from where Python's own cannot leave the function."""
+
+
+class Loop:
+    """One loop of a unit. A `for` with no turns gets None, and finds its value in `empty`."""
+
+    def __init__(self, unit: Unit, key: str) -> None:
+        self.unit, self.key = unit, key
+        self.empty: Value = EMPTY_ROW
+
+    def turns(self) -> Iterable[Any]:
+        """For `while` and `do`: true for ever."""
+        return repeat(True)
+
+    def over_range(self, start: Value, step: Value | None, stop: Value) -> Iterable[Value] | None:
+        if type(start) is float and type(stop) is float and (step is None or type(step) is float):
+            step = 1.0 if step is None else step
+            count, last = range_count(start, step, stop)
+            if count:
+                return self.counted(start, step, count, last)
+            self.empty = EMPTY_ROW
+            return None
+        return self.over(make_range(start, step, stop))
+
+    def over(self, value: Value) -> Iterable[Value] | None:
+        if type(value) is Range:
+            return self.counted(value.start, value.step, value.count, value.last)
+        if 0 in shape_of(value)[1:]:
+            self.empty = value
+            return None
+        return self.listed(value)
+
+    def counted(self, start: float, step: float, count: int, last: float) -> Iterable[Value]:
+        return range_values(start, step, count, last, 0, count)
+
+    def listed(self, value: Value) -> Iterable[Value]:
+        return columns_of(value)
+
+
+def range_values(
+    start: float, step: float, count: int, last: float, begin: int, end: int
+) -> Iterable[float]:
+    """The elements of a range from position `begin` up to `end`."""
+    if start.is_integer() and step.is_integer() and (abs(last) < EXACT or count == sys.maxsize):
+        first, stride = int(start), int(step) or 1
+        return map(float, range(first + begin * stride, first + end * stride, stride))
+    return (last if k == count - 1 else start + k * step for k in range(begin, end))
+
+
+def fields_of(struct: Value) -> list[tuple[str, Value]]:
+    """The turns of `for [value, name] = struct`."""
+    if not is_struct(struct):
+        raise OctaveError("in statement 'for [X, Y] = VAL', VAL must be a structure")
+    if type(struct) is dict:
+        return list(struct.items())
+    records = items(struct)
+    return [(name, cell([x[name] for x in records], struct.shape)) for name in field_names(struct)]

@@ -1,0 +1,133 @@
+"""Everything that compiled code calls by name. It is that code's `__builtins__`."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import chain
+from sys import getrefcount
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, warn
+from pyoctave.runtime import calls
+from pyoctave.runtime.frames import Frame
+from pyoctave.runtime.handles import DirectHandle
+from pyoctave.runtime.lookup import NAMESPACE
+from pyoctave.runtime.loops import Return, fields_of
+from pyoctave.runtime.traces import error_record
+from pyoctave.values import indexing, targets
+from pyoctave.values.concatenation import braces, bracket, bracket_column, bracket_row
+from pyoctave.values.convert import items
+from pyoctave.values.kinds import is_cell, is_empty, shape_of
+from pyoctave.values.model import DOUBLE, EMPTY, Array, Quoted, Shape, Value
+from pyoctave.values.operators import BINARY, UNARY, eq, mtimes, uminus
+from pyoctave.values.ranges import make_range
+from pyoctave.values.truth import operand_truth, truth
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.interpreter import Interpreter
+
+
+def integer_literal(number: int, class_name: str) -> Array:
+    return np.array([[number]]).astype(class_name)
+
+
+def constant_matrix(shape: Shape, data: bytes) -> Array:
+    return np.ndarray(shape, DOUBLE, data, 0, None, "F")
+
+
+def negated_product(left: Value, right: Value) -> Value:
+    """`-left * right`. On doubles, negating the smaller factor instead gives the same bits."""
+    if type(left) is np.ndarray and type(right) is np.ndarray and left.size > right.size:
+        if left.dtype is DOUBLE and right.dtype is DOUBLE:
+            return mtimes(left, -right)
+    return mtimes(uminus(left), right)
+
+
+def short_circuits(left: Value, decisive: bool) -> bool:
+    """Whether `|` (decisive is true) or `&` in a condition is settled by its left operand."""
+    if type(left) is not bool and shape_of(left) != (1, 1) or truth(left) != decisive:
+        return False
+    symbol = "|" if decisive else "&"
+    message = f"Matlab-style short-circuit operation performed for operator {symbol}"
+    warn(message, "Octave:possible-matlab-short-circuit")
+    return True
+
+
+def matches(subject: Value, label: Value) -> bool:
+    """Whether a `case` takes the subject of its `switch`."""
+    if isinstance(subject, str) and isinstance(label, str):
+        return subject == label
+    if type(subject) is float and type(label) is float:
+        return subject == label
+    if is_cell(label):
+        return any(matches(subject, each) for each in items(label))
+    if shape_of(subject) != shape_of(label):
+        return False
+    return is_empty(subject) or truth(eq(subject, label))
+
+
+def must_be_defined(indexed: bool) -> None:
+    target = "A(index)" if indexed else "A"
+    raise OctaveError(f"in computed assignment {target} OP= X, A must be defined first")
+
+
+def misplaced_end() -> None:
+    raise OctaveError("invalid use of 'end': may only be used to index existing value")
+
+
+def misplaced_class(name: str) -> None:
+    raise OctaveError(f"classdef '{name}' must be the first statement of the file {name}.m")
+
+
+def superclass(*arguments: Any) -> Any:
+    from pyoctave.runtime.classes import superclass_call
+
+    return superclass_call(*arguments)
+
+
+_FUNCTIONS: list[Any] = [
+    *(type, float, len, getrefcount, partial, chain, Exception, Return, Quoted),
+    *(integer_literal, constant_matrix, negated_product, short_circuits, matches, superclass),
+    *(must_be_defined, misplaced_end, misplaced_class, error_record, fields_of, make_range),
+    *(truth, operand_truth, bracket, bracket_row, bracket_column, braces),
+    *(indexing.index1, indexing.index2, indexing.paren, indexing.apply, indexing.brace),
+    *(indexing.field, indexing.follow, indexing.field_name, indexing.end_of, indexing.Extent),
+    *(indexing.single, indexing.returned, indexing.index_steps),
+    *(targets.assign1, targets.assign2, targets.assign_chain, targets.peek, targets.places),
+    *(calls.Ignoring, calls.refuse_call, calls.gather, calls.scatter, calls.is_given, calls.take),
+    *(calls.unset_output, calls.assign_spread, calls.constant_outputs),
+]
+SHARED = (
+    {function.__name__: function for function in _FUNCTIONS}
+    | {each.name: each.function for each in (*BINARY.values(), *UNARY.values())}
+    | {"EMPTY": EMPTY, "NAMESPACE": NAMESPACE, "nested_handle": DirectHandle}
+)
+
+
+def support_for(session: Interpreter) -> dict[str, Any]:
+    stack = session.stack
+
+    def leave() -> None:
+        if type(frame := stack.pop()) is Frame:
+            frame.release()
+
+    def link_persistent(name: str) -> bool:
+        if session.frame is session.base:
+            warn("ignoring persistent declaration outside a function")
+            return False
+        return session.frame.link_persistent(name)
+
+    return SHARED | {
+        "__import__": __import__,  # C code that imports a module asks its caller's built-ins
+        "stack": stack,
+        "push": stack.append,
+        "pop": stack.pop,
+        "leave": leave,
+        "depth_limit": session.depth_limit,
+        "show": session.show,
+        "caught": session.caught,
+        "link_global": lambda name: session.frame.link_global(name),
+        "link_persistent": link_persistent,
+    }

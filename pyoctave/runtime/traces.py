@@ -1,0 +1,143 @@
+"""Where a program is, read off Python's own frames, and Python's exceptions as Octave errors.
+
+Compiled code carries the `.m` file's lines and columns, so none of this costs anything until it
+is asked for.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from types import CodeType, FrameType
+from typing import Any
+
+from pyoctave.errors import Location, OctaveError, ParseError, out_of_memory
+from pyoctave.runtime.registry import find_builtin
+from pyoctave.values.convert import from_unicode, struct_array
+from pyoctave.values.model import Value
+
+
+def compiled_frames(frame: FrameType | None) -> Iterator[FrameType]:
+    """The frames of compiled Octave code, from this one outwards."""
+    while frame:
+        if "unit" in frame.f_globals:
+            yield frame
+        frame = frame.f_back
+
+
+def running_locations() -> Iterator[Location]:
+    return (_location(frame, frame.f_lasti) for frame in compiled_frames(sys._getframe()))
+
+
+@lru_cache(maxsize=256)
+def _position(code: CodeType, identity: int, offset: int) -> tuple[int, int, int, int]:
+    """Equal code objects can differ in their positions, hence `identity`."""
+    line, end_line, column, end_column = next(islice(code.co_positions(), offset // 2, None))
+    return line or code.co_firstlineno, column or 0, end_line or line or 1, end_column or 0
+
+
+def _location(frame: FrameType, offset: int) -> Location:
+    unit, code = frame.f_globals["unit"], frame.f_code
+    name = code.co_name
+    if name.startswith("%"):  # a deeply nested loop, compiled apart from its function
+        name = next((x for x in code.co_qualname.split(".<locals>.")[::-1] if x[:1] != "%"), "")
+    elif name.startswith("@") and name != "@<anonymous>":  # a nested function
+        name = name[1:]
+    return Location(name, unit.file, *_position(code, id(code), max(offset, 0)), unit.source)
+
+
+def as_octave_error(problem: Exception) -> OctaveError:
+    """The error that the program sees, with its stack. Lets go of the failed calls' variables."""
+    entries = []
+    traceback = problem.__traceback__
+    while traceback:
+        entries.append((traceback.tb_frame, traceback.tb_lasti))
+        traceback = traceback.tb_next
+    error = problem if isinstance(problem, OctaveError) else _translated(problem, entries)
+    if usage := error.details.pop("usage", None):
+        declared = find_builtin(usage)
+        forms = "\n".join(f" -- {form}" for form in declared.forms) if declared else ""
+        error.message += f".  Correct usage is:\n\n{forms}" if forms else ""
+    if error.stack is None:
+        outer = compiled_frames(entries[0][0].f_back if entries else None)
+        inner = [entry for entry in entries if "unit" in entry[0].f_globals][::-1]
+        error.stack = [_location(*each) for each in inner + [(x, x.f_lasti) for x in outer]]
+    problem.__traceback__ = problem.__context__ = None
+    return error
+
+
+def _translated(problem: Exception, entries: list[tuple[FrameType, int]]) -> OctaveError:
+    if isinstance(problem, MemoryError) or "array is too big" in str(problem):
+        return out_of_memory()
+    if isinstance(problem, RecursionError):
+        return OctaveError("max_recursion_depth exceeded")
+    if isinstance(problem, BrokenPipeError):
+        raise SystemExit(141) from None  # nobody is reading: end as SIGPIPE would
+    if os.environ.get("PYOCTAVE_TRACEBACK"):
+        sys.excepthook(type(problem), problem, problem.__traceback__)
+    detail = from_unicode(f"{type(problem).__name__}: {problem}")
+    for frame, _ in entries[::-1]:
+        if "unit" in frame.f_globals:
+            break
+        if frame.f_code.co_qualname == "Builtin.bind.<locals>.call":
+            name = frame.f_locals["name"]
+            if isinstance(problem, OSError):
+                return OctaveError(f"{name}: {from_unicode(problem.strerror or str(problem))}")
+            message = f"{name}: pyoctave cannot handle these arguments ({detail})"
+            return OctaveError(message, "pyoctave:internal")
+    return OctaveError(
+        f"internal error in pyoctave, not in your code ({detail})", "pyoctave:internal"
+    )
+
+
+def stack_record(stack: list[Location]) -> Value:
+    """Locations as the struct array of `err.stack` and `dbstack`."""
+    records: list[dict[str, Value]] = [
+        {
+            "file": from_unicode(each.file),
+            "name": each.name,
+            "line": float(each.line),
+            "column": float(each.column + 1),
+        }
+        for each in stack
+        if each.name
+    ]
+    return struct_array(("file", "name", "line", "column"), records, (len(records), 1))
+
+
+def error_record(error: OctaveError) -> Value:
+    """What `catch` binds."""
+    stack = error.details.get("stack")
+    if stack is None:
+        stack = stack_record(error.stack or [])
+    return {"message": error.message, "identifier": error.identifier, "stack": stack}
+
+
+def source_between(source: str, span: tuple[int, int, int, int]) -> str:
+    from pyoctave.syntax.parser import normalize
+
+    line, column, end_line, end_column = span
+    lines = normalize(source).split("\n", end_line)[line - 1 : end_line]
+    lines[-1] = lines[-1][:end_column]
+    return "\n".join(lines)[column:]
+
+
+def argument_texts(call: Location | None) -> list[str]:
+    """The source text of each argument of the call at this location."""
+    from pyoctave.syntax.parser import parse
+    from pyoctave.syntax.tree import Index
+    from pyoctave.syntax.unparse import unparse
+
+    if call is None:
+        return []
+    try:
+        statements: Any = parse(source_between(call.source, call[2:6]))
+    except ParseError:
+        return []
+    expression = getattr(statements[0], "expression", None) if statements else None
+    if type(expression) is not Index:
+        return []
+    return [unparse(argument) for argument in expression.steps[-1].arguments]

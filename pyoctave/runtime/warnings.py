@@ -1,0 +1,55 @@
+"""Warning states, and the printing of warnings."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from pyoctave.errors import OctaveError
+from pyoctave.runtime.traces import running_locations
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.console import Console
+
+OFF_AT_START = """array-as-logical array-to-scalar array-to-vector imag-to-real language-extension
+    missing-semicolon neg-dim-as-zero separator-insert single-quote-string str-to-num
+    mixed-string-concat variable-switch-label""".split()
+
+
+class Warnings:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.states = {"all": "on"} | {f"Octave:{name}": "off" for name in OFF_AT_START}
+        self.modes = {"backtrace": "on", "debug": "off", "verbose": "off", "quiet": "off"}
+        self.last = ("", "")  # message and identifier
+        self.printed: set[Any] = set()  # pyoctave's own, by line, since the last prompt
+
+    def state(self, identifier: str) -> str:
+        overall = self.states["all"]
+        own = self.states.get(identifier, overall)
+        return "error" if overall == "error" and own != "off" else own
+
+    def issue(self, message: str, identifier: str, trace: bool = True, once: bool = False) -> None:
+        state = self.state(identifier)
+        if state == "error":
+            raise OctaveError(message, identifier)
+        if state == "off":
+            return
+        self.last = (message, identifier)
+        if once and not self.console.captures:
+            place = next(running_locations(), None)
+            key = (identifier or message, place and (place.file or place.source, place.line))
+            if key in self.printed:
+                return
+            self.printed.add(key)
+        if self.modes["quiet"] == "on":
+            return
+        lines = [f"warning: {message}\n"]
+        callers = [each for each in running_locations() if each.name]
+        if trace and callers and self.modes["backtrace"] == "on":
+            lines.append("warning: called from\n")
+            lines += [f"    {x.name} at line {x.line} column {x.column + 1}\n" for x in callers]
+            lines.append("\n")
+        self.console.write_error("".join(lines))
+
+    def own(self, message: str, identifier: str) -> None:
+        self.issue(message, identifier, once=True)

@@ -1,0 +1,193 @@
+"""One Octave interpreter, and the Python API to it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any, Literal
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, warning_handler
+from pyoctave.native.hot import NativeTier
+from pyoctave.runtime.calls import take
+from pyoctave.runtime.console import Console, python_stream
+from pyoctave.runtime.handles import DirectHandle
+from pyoctave.runtime.interpreter import Interpreter
+from pyoctave.runtime.loops import Return
+from pyoctave.values.convert import from_unicode, to_unicode
+from pyoctave.values.model import FunctionHandle, Value
+
+PYTHON_DEPTH = 6000  # Python frames for 256 nested Octave calls, through `cellfun` and the like
+
+
+class Captured:
+    """What was printed inside `Session.capture`."""
+
+    def __init__(self, pieces: list[str]) -> None:
+        self._pieces = pieces
+
+    @property
+    def text(self) -> str:
+        return to_unicode("".join(self._pieces))
+
+
+class Session:
+    """An Octave interpreter with its own variables, functions, path and random state.
+
+    Output goes to `sys.stdout` and `sys.stderr` unless binary streams are given. `native` says
+    when loops are compiled to machine code: "auto" once they are hot, "always", or "off".
+    `explain_native` reports on standard error which were, and why others were not.
+    """
+
+    def __init__(
+        self,
+        *,
+        stdout: IO[bytes] | None = None,
+        stderr: IO[bytes] | None = None,
+        native: Literal["auto", "always", "off"] = "auto",
+        explain_native: bool = False,
+        console: Console | None = None,
+    ) -> None:
+        if console is None:
+            console = Console(stdout or python_stream("stdout"), stderr or python_stream("stderr"))
+        self.interpreter = Interpreter(console)
+        self.native = NativeTier(self.interpreter, native, explain_native)
+
+    def eval(self, code: str) -> None:
+        """Run Octave statements at the top level."""
+        self.execute(from_unicode(code))
+
+    def execute(self, source: str) -> None:
+        """As `eval`, for Octave text, which has a character for each byte of UTF-8."""
+        with self.active() as interpreter, suppress(Return):
+            interpreter.lookup.refresh()
+            interpreter.warnings.printed.clear()
+            interpreter.evaluate(source)
+
+    def run(self, file: str | os.PathLike[str]) -> None:
+        """Run a script. The functions and data beside it are found, whatever the current folder."""
+        with self.active() as interpreter:
+            if not os.path.isfile(file):
+                raise OctaveError(f"could not open file {from_unicode(os.path.abspath(file))}")
+            folder = os.path.dirname(os.path.abspath(file))
+            if folder not in interpreter.path.searched():
+                self.add_path(folder)
+            interpreter.run_file(os.fspath(file))
+
+    def add_path(self, folder: str | os.PathLike[str]) -> None:
+        """Look for functions and data in this folder, before those added earlier."""
+        self.interpreter.path.folders.insert(0, os.path.abspath(folder))
+        self.interpreter.lookup.relink()
+
+    def call(self, function: str, *arguments: Any, nargout: int = 1) -> Any:
+        """Call a function, or the handle in a variable. Several outputs come as a tuple."""
+        name = from_unicode(function)
+        held = self.interpreter.base.get(name)
+        return self._call(held if isinstance(held, FunctionHandle) else name, arguments, nargout)
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self:
+            raise KeyError(name)
+        return self._to_python(self.interpreter.base.get(name))
+
+    def __setitem__(self, name: str, item: Any) -> None:
+        if not (name.isascii() and name.isidentifier()):
+            raise ValueError(f"{name!r} is not a valid variable name")
+        self.interpreter.base.set(name, self._from_python(item))
+
+    def __delitem__(self, name: str) -> None:
+        if name not in self:
+            raise KeyError(name)
+        with self.active() as interpreter:
+            interpreter.base.clear(name)
+
+    def __contains__(self, name: str) -> bool:
+        return self.interpreter.base.get(name) is not None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.interpreter.base.names())
+
+    @contextmanager
+    def capture(self) -> Iterator[Captured]:
+        """Collect what is printed, warnings included, instead of writing it out."""
+        with self.interpreter.console.capture() as pieces:
+            yield Captured(pieces)
+
+    def close(self) -> None:
+        """Run `atexit` functions and clean-ups, and close files and figures."""
+        with self.active() as interpreter:
+            interpreter.close()
+
+    def __enter__(self) -> Session:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @contextmanager
+    def active(self) -> Iterator[Interpreter]:
+        """What Octave code needs around it. Any exception leaves as an `OctaveError`."""
+        interpreter = self.interpreter
+        if sys.getrecursionlimit() < PYTHON_DEPTH:
+            sys.setrecursionlimit(PYTHON_DEPTH)
+        token, depth = warning_handler.set(interpreter.warnings.own), len(interpreter.stack)
+        try:
+            with np.errstate(all="ignore"):
+                yield interpreter
+        except Exception as problem:
+            error = interpreter.caught(problem)
+            raise error from (None if error is problem else problem)
+        finally:
+            del interpreter.stack[depth:]  # Ctrl-C can come between a call's push and its `try`
+            warning_handler.reset(token)
+            interpreter.console.flush()
+
+    def _call(self, which: Value, arguments: tuple[Any, ...], nargout: int) -> Any:
+        values = [self._from_python(each) for each in arguments]
+        with self.active() as interpreter:
+            result = interpreter.function(which)(nargout, *values)
+            if nargout > 1:
+                return tuple([self._to_python(take(result, k)) for k in range(nargout)])
+        return None if result is None else self._to_python(result)
+
+    def _from_python(self, item: Any) -> Value:
+        from pyoctave.values.python import from_python
+
+        return item if type(item) is float else from_python(item, self._handle)
+
+    def _to_python(self, value: Value) -> Any:
+        from pyoctave.values.python import to_python
+
+        return value if type(value) is float else to_python(value, self._callable)
+
+    def _callable(self, handle: FunctionHandle) -> Callable[..., Any]:
+        def call(*arguments: Any, nargout: int = 1) -> Any:
+            return self._call(handle, arguments, nargout)
+
+        call.handle = handle  # type: ignore[attr-defined]
+        return call
+
+    def _handle(self, function: Callable[..., Any]) -> FunctionHandle:
+        """A Python callable as a handle. A tuple that it returns is its several outputs."""
+        if isinstance(handle := getattr(function, "handle", None), FunctionHandle):
+            return handle
+        name = from_unicode(getattr(function, "__name__", "python"))
+
+        def call(nargout: int, *arguments: Value) -> Any:
+            try:
+                result = function(*map(self._to_python, arguments))
+                outputs = result if type(result) is tuple else (result,)
+                values = tuple([self._from_python(each) for each in outputs])
+            except OctaveError:
+                raise
+            except Exception as problem:
+                kind = type(problem).__name__
+                raise OctaveError(from_unicode(f"{kind}: {problem}"), f"Python:{kind}") from problem
+            if nargout > 1:
+                return values
+            return None if result is None and not nargout else take(values, 0)
+
+        return DirectHandle(name, call)

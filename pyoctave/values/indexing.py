@@ -1,0 +1,374 @@
+"""Reading parts of values: `x(i)`, `c{i}`, `s.name`, chains of them, and `end`.
+
+Compiled code follows a chain one link at a time. Each link is told its `Site`, and begins with
+the commonest cases so that they cost no more than a call.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.values.convert import array, items, simplify, sparse, trimmed
+from pyoctave.values.kinds import shape_of, type_name
+from pyoctave.values.model import (
+    CELL,
+    DOUBLE,
+    LOGICAL,
+    Array,
+    Diagonal,
+    FunctionHandle,
+    Object,
+    Permutation,
+    Quoted,
+    Range,
+    Shape,
+    Sparse,
+    Step,
+    StructArray,
+    Value,
+)
+from pyoctave.values.subscripts import (
+    ALL,
+    BadSubscript,
+    Selection,
+    along,
+    folded,
+    is_line,
+    numpy_key,
+    out_of_bound,
+    select_all,
+    sparse_key,
+)
+
+ndarray = np.ndarray
+
+# The variable's name, for messages, and what uses the one value: an operator's symbol, `CHAIN`
+# for a further link, or "" for what takes the first of a list.
+Site: TypeAlias = tuple[str, str]
+CHAIN = "("
+NOWHERE: Site = ("", "")
+
+
+class Pending:
+    """An object with the links so far. Its class sees the whole chain, at the last link."""
+
+    def __init__(self, target: Object, steps: tuple[Step, ...]) -> None:
+        self.target, self.steps = target, steps
+
+
+def index1(x: Any, i: Value, site: Site) -> Value:
+    """`x(i)`."""
+    form = type(x)
+    if type(i) is float and i.is_integer():
+        if form is ndarray:
+            if 0 < i <= x.size and (x.dtype is DOUBLE or x.dtype is LOGICAL):
+                return x.T.item(int(i) - 1)
+        elif form is str or form is Quoted:
+            if 0 < i <= len(x):
+                return form(x[int(i) - 1])
+        elif form is StructArray:
+            if 0 < i <= x.items.size:
+                return x.items.T.item(int(i) - 1)
+        elif form is Range and 0 < i < x.count:
+            return x.start + (i - 1) * x.step
+    elif form is ndarray and type(i) is ndarray and i.dtype is LOGICAL and x.shape == i.shape:
+        if x.ndim == 2 and x.size > 1:
+            picked = np.compress(i.ravel(order="F"), x.ravel(order="F"))
+            return simplify(picked[None] if x.shape[0] == 1 else picked[:, None])
+    return paren(x, (i,), site)
+
+
+def index2(x: Any, i: Value, j: Value, site: Site) -> Value:
+    """`x(i, j)`."""
+    if type(x) is ndarray and x.ndim == 2 and (x.dtype is DOUBLE or x.dtype is LOGICAL):
+        rows, columns = x.shape
+        if type(i) is float and 0 < i <= rows and i.is_integer():
+            if type(j) is float:
+                if 0 < j <= columns and j.is_integer():
+                    return x.item(int(i) - 1, int(j) - 1)
+            elif type(j) is str and j == ":" and columns > 1:
+                return x[int(i) - 1, None].copy()
+        elif type(j) is float and 0 < j <= columns and j.is_integer():
+            if type(i) is str and i == ":" and rows > 1:
+                return x[:, int(j) - 1, None].copy()
+    return paren(x, (i, j), site)
+
+
+def paren(x: Any, subscripts: tuple[Value, ...], site: Site) -> Value:
+    """`x(...)` as one value. `x` may be a function, where the variable turned out to be unset."""
+    if type(x) is not ndarray:
+        if isinstance(x, FunctionHandle):
+            return x.call(1, *subscripts)
+        if isinstance(x, (Object, Pending)):
+            return _link(x, ("(", subscripts), site)
+        if callable(x):
+            return x(1, *subscripts)
+    try:
+        return index(x, subscripts)
+    except BadSubscript as error:
+        raise error.locate(name=site[0]) from None
+
+
+def apply(x: Any, name: str, nargout: int, *subscripts: Value) -> Any:
+    """`x(...)`, returning as a function does."""
+    if isinstance(x, FunctionHandle):
+        return x.call(nargout, *subscripts)
+    if callable(x):
+        return x(nargout, *subscripts)
+    if isinstance(x, (Object, Pending)):
+        return returned(follow(x, ("(", subscripts), nargout, name), nargout)
+    if len(subscripts) == 1:
+        return index1(x, subscripts[0], (name, ""))
+    return paren(x, subscripts, (name, ""))
+
+
+def brace(x: Any, subscripts: tuple[Value, ...], site: Site) -> Value:
+    """`x{...}` as one value."""
+    if type(x) is ndarray and x.dtype is CELL and len(subscripts) == 1:
+        i = subscripts[0]
+        if type(i) is float and 0 < i <= x.size and i.is_integer():
+            return x.T.item(int(i) - 1)
+    return _link(x, ("{", subscripts), site)
+
+
+def field(x: Any, name: str, site: Site) -> Value:
+    """`x.name` as one value."""
+    if type(x) is dict and name in x:
+        return x[name]
+    return _link(x, (".", name), site)
+
+
+def _link(x: Any, step: Step, site: Site) -> Value:
+    if site[1] == CHAIN:
+        if type(x) is Pending:
+            return Pending(x.target, (*x.steps, step))
+        if isinstance(x, Object):
+            return Pending(x, (step,))
+    values = follow(x, step, 1, site[0])
+    return values[0] if len(values) == 1 else single(values, site[1])
+
+
+def single(values: Sequence[Value], user: str) -> Value:
+    """The value that a comma-separated list stands for where only one fits."""
+    if len(values) == 1 or (values and not user):
+        return values[0]
+    if not user:
+        raise OctaveError("invalid number of elements on RHS of assignment")
+    if user == CHAIN:
+        raise OctaveError("a cs-list cannot be further indexed")
+    raise OctaveError(f"operator '{user}' not implemented for 'cs-list' operands")
+
+
+def returned(values: Sequence[Value], nargout: int) -> Any:
+    """A list of values, as a function returns it."""
+    if nargout > 1:
+        return tuple(values)
+    return single(values, "") if values or nargout else None
+
+
+def listed(result: Any) -> list[Value]:
+    """What a function returned, as a list of values."""
+    return list(result) if type(result) is tuple else [] if result is None else [result]
+
+
+def follow(x: Any, step: Step, nargout: int, name: str = "") -> list[Value]:
+    """All the values of the last link of a chain."""
+    kind, key = step
+    form = type(x)
+    if kind == "." and form is dict and key in x:
+        return [x[key]]
+    if kind == "{" and form is ndarray and x.dtype is CELL:
+        if not key:
+            raise OctaveError("invalid empty index expression {}, use {:} instead")
+        if len(key) == 1 and type(i := key[0]) is float and 0 < i <= x.size and i.is_integer():
+            return [x.T.item(int(i) - 1)]
+        return paren(x, key, (name, "")).ravel(order="F").tolist()
+    if form is Pending:
+        return x.target.index((*x.steps, step), nargout)
+    if isinstance(x, Object):
+        return x.index((step,), nargout)
+    if kind == "(":
+        return listed(apply(x, name, nargout, *key))
+    if kind == "." and (form is dict or form is StructArray):
+        names = tuple(x) if form is dict else x.names
+        if key not in names:
+            message = f"structure has no member '{key}'"
+            raise OctaveError(message, "Octave:invalid-indexing", field=key, fields=names)
+        return [record[key] for record in items(x)]
+    raise cannot_index(x, kind)
+
+
+def cannot_index(x: Value, kind: str) -> OctaveError:
+    name = "struct" if type(x) is dict else type_name(x)
+    return OctaveError(f"{name} cannot be indexed with {kind}")
+
+
+def index_steps(value: Value, steps: Sequence[Step], nargout: int = 1) -> list[Value]:
+    """All the values of a whole chain."""
+    for place, step in enumerate(steps):
+        if isinstance(value, Object):
+            return value.index(steps[place:], nargout)
+        if place == len(steps) - 1:
+            return follow(value, step, nargout)
+        value = single(follow(value, step, 1), CHAIN)
+    return [value]
+
+
+def field_name(value: Value) -> str:
+    """The name in `s.(value)`."""
+    if isinstance(value, str):
+        return str(value)
+    if type(value) is ndarray and value.dtype.kind == "S" and value.size == 0:
+        return ""
+    raise OctaveError("dynamic structure field names must be strings")
+
+
+# `end`
+
+
+def end_of(x: Any, place: int, count: int) -> Value:
+    """`end` as subscript `place` (from 0) of `count`."""
+    if type(x) is ndarray:
+        return float(x.size if count == 1 else folded(x.shape, count)[place])
+    if type(x) is Pending:
+        x = single(x.target.index(x.steps, 1), CHAIN)
+    if isinstance(x, Object) and (own := x.end(place, count)) is not None:
+        return own
+    return 0.0 if x is None else float(folded(shape_of(x), count)[place])
+
+
+class Extent:
+    """Gives `end` for a value in mid-chain without keeping it, which would make it shared."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def release(self) -> Any:
+        value = self.value
+        if not isinstance(value, (Object, Pending)):
+            self.value = _Sized(shape_of(value))
+        return value
+
+
+class _Sized:
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+
+
+# The general case
+
+
+def index(value: Value, subscripts: Sequence[Value]) -> Value:
+    """`value(subscripts)` for an array of any class, or a struct array."""
+    if not subscripts:
+        return value
+    shape = shape_of(value)
+    lengths = folded(shape, len(subscripts))
+    selections = select_all(subscripts, lengths)
+    for place, selection in enumerate(selections):
+        if selection.extent > lengths[place]:
+            error = out_of_bound(selection.extent, lengths[place], shape)
+            raise error.locate(place, len(selections))
+    if len(selections) == 1:
+        result_shape = _linear_shape(shape, selections[0])
+    else:
+        result_shape = tuple([selection.length for selection in selections])
+    form = type(value)
+    if form is ndarray:
+        return simplify(_pick(value, lengths, selections, result_shape))
+    if isinstance(value, str) and result_shape[:-1] == (1,) and result_shape[-1]:
+        if len(selections) <= 2 and type(selector := selections[-1].selector) is slice:
+            return form(value[selector])
+    if form is Sparse:
+        return _index_sparse(value, selections, result_shape)
+    if form is Range and len(selections) == 1 and result_shape[0] == 1 and shape[1] > 1000:
+        positions = selections[0].positions()
+        numbers = positions * value.step + value.start
+        numbers[positions == value.count - 1] = value.last
+        return simplify(numbers.reshape(result_shape, order="F"))
+    if form in (Diagonal, Permutation) and (special := _index_special(value, selections)):
+        return simplify(special)
+    picked = _pick(array(value), lengths, selections, result_shape)
+    if form is dict or form is StructArray:
+        return simplify(StructArray(tuple(value) if form is dict else value.names, picked))
+    result = simplify(picked)
+    return Quoted(result) if form is Quoted and type(result) is str else result
+
+
+def _linear_shape(shape: Shape, selection: Selection) -> Shape:
+    """A vector indexed by a vector keeps its direction; otherwise the subscript's shape wins."""
+    wanted = selection.shape
+    if selection.selector is not ALL and is_line(shape) and len(wanted) == 2 and is_line(wanted):
+        return along(shape, selection.length)
+    return wanted
+
+
+def _pick(source: Array, lengths: Shape, selections: list[Selection], shape: Shape) -> Array:
+    if len(selections) == 1:
+        selector = selections[0].selector
+        if source.flags.f_contiguous or selections[0].length * 8 > source.size:
+            picked = source.ravel(order="F")[selector]
+        else:  # too few elements to be worth putting the whole array in order
+            picked = source.T.flat[selector]
+        picked = picked.reshape(shape, order="F")
+    else:
+        picked = source.reshape(lengths, order="F")[numpy_key(selections)]
+    # A view makes its source shared, so that the next write copies it. That only pays for a view
+    # of most of the source.
+    if picked.size * 2 < source.size and not picked.flags.owndata:
+        return picked.copy(order="F")
+    return picked
+
+
+def _index_sparse(value: Sparse, selections: list[Selection], shape: Shape) -> Value:
+    from pyoctave.values.sparse_indexing import index_sparse
+
+    if prod(selection.length for selection in selections[2:]) != 1:
+        raise OctaveError("A(I,J,...): sparse indexing needs 1 or 2 indices")
+    picked = index_sparse(value, sparse_key(selections[:2]))
+    shape = folded(trimmed(shape), 2)
+    return picked if picked.shape == shape else sparse(picked.matrix.reshape(shape, order="F"))
+
+
+def _index_special(value: Value, selections: list[Selection]) -> Value | None:
+    """A leading block of a diagonal matrix is diagonal, and a shuffled identity a permutation."""
+    if len(selections) != 2:
+        return None
+    rows, columns = selections
+    whole = [each.selector is ALL for each in selections]
+    if all(whole):
+        return value
+    if type(value) is Permutation:
+        order = value.columns
+    elif all(map(_is_leading, selections)):
+        size = min(rows.length, columns.length)
+        return Diagonal(value.diagonal[:size].copy(), (rows.length, columns.length))
+    elif value.dtype == DOUBLE and value.shape[0] == value.shape[1] and (value.diagonal == 1).all():
+        order = np.arange(value.shape[0])
+    else:
+        return None
+    shuffle = (columns if whole[0] else rows).positions()
+    if not any(whole) or not np.array_equal(np.sort(shuffle), np.arange(order.size)):
+        return None
+    return Permutation(np.argsort(shuffle)[order] if whole[0] else order[shuffle])
+
+
+def _is_leading(selection: Selection) -> bool:
+    selector = selection.selector
+    return type(selector) is slice and selector == slice(0, selection.length, 1)
+
+
+def columns_of(value: Value) -> Any:
+    """An iterator over the values that `for` takes from an array."""
+    shape = shape_of(value)
+    if type(value) is ndarray and shape[:-1] == (1,) and value.dtype.char in "d?":
+        return iter(value[0].tolist())
+    if isinstance(value, (FunctionHandle, Object)):
+        raise OctaveError("invalid type in for loop expression")
+    count = prod(shape[1:])
+    return (index2(value, ":", float(k + 1), NOWHERE) for k in range(count))

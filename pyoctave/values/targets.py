@@ -1,0 +1,284 @@
+"""Assignment through an index chain, such as `s(2).items{k}(end + 1) = value`.
+
+The value is None for `= []`. Compiled code passes the variable's reference count, taken at the
+call, and each level of the chain counts the references to the next: see `storage`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from sys import getrefcount
+from typing import Any
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.values.assignment import assign, delete, store, with_fields
+from pyoctave.values.convert import cell, field_names, items, simplify, struct_array
+from pyoctave.values.indexing import cannot_index, index, index_steps
+from pyoctave.values.kinds import count_of, is_cell, is_empty, is_struct, shape_of, type_name
+from pyoctave.values.model import (
+    CELL,
+    DOUBLE,
+    EMPTY,
+    LOGICAL,
+    Array,
+    Object,
+    Step,
+    StructArray,
+    Value,
+)
+from pyoctave.values.storage import UNSHARED, is_writable, resized
+from pyoctave.values.subscripts import BadSubscript, folded, select_all
+
+ndarray = np.ndarray
+
+NOT_ONE_PLACE = (
+    "invalid dot name structure assignment because the structure array is empty.  "
+    "Specify a subscript on the structure array to resolve."
+)
+
+
+class Spread(list[Value]):
+    """The values for a target that stands for several places, as in `[c{1:2}] = ...`."""
+
+
+def assign1(value: Value, i: Value, name: str, references: int, x: Any) -> Value:
+    """`x(i) = value`."""
+    if type(x) is ndarray and type(i) is float and references == UNSHARED and i.is_integer():
+        form = type(value)
+        if form is float and x.dtype is DOUBLE or form is bool and x.dtype is LOGICAL:
+            if _put(x, int(i) - 1, value):
+                return x
+            if (longer := _appended(x, i, value)) is not None:
+                return longer
+    return assign_chain(value, (("(", (i,)),), name, references, x)
+
+
+def assign2(value: Value, i: Value, j: Value, name: str, references: int, x: Any) -> Value:
+    """`x(i, j) = value`."""
+    if type(x) is ndarray and references == UNSHARED and x.ndim == 2 and x.dtype is DOUBLE:
+        rows, columns = x.shape
+        row = int(i) - 1 if type(i) is float and 0 < i <= rows and i.is_integer() else -1
+        column = int(j) - 1 if type(j) is float and 0 < j <= columns and j.is_integer() else -1
+        if type(value) is float:
+            if row >= 0 and column >= 0 and is_writable(x):
+                x[row, column] = value
+                return x
+        elif type(value) is ndarray and value.dtype is DOUBLE and is_writable(x):
+            if row >= 0 and type(j) is str and j == ":" and value.shape == (1, columns):
+                x[row] = value
+                return x
+            if column >= 0 and type(i) is str and i == ":" and value.shape == (rows, 1):
+                x[:, column, None] = value
+                return x
+    return assign_chain(value, (("(", (i, j)),), name, references, x)
+
+
+def _put(x: Array, position: int, value: Value) -> bool:
+    """Write one element of an unshared matrix by its linear position, where that is simple."""
+    if x.ndim != 2 or not 0 <= position < x.size or not is_writable(x):
+        return False
+    column, row = divmod(position, len(x))
+    x[row, column] = value
+    return True
+
+
+def _appended(x: Array, i: float, value: Value) -> Array | None:
+    """An unshared vector with one more element, or None where `i` is not the next place."""
+    size = x.size
+    if i != size + 1 or size < 2 or x.ndim != 2 or size not in x.shape:
+        return None
+    shape = (1, size + 1) if len(x) == 1 else (size + 1, 1)
+    longer = resized(x, shape, is_writable(x), value if x.dtype is CELL else None)
+    longer[-1, -1] = value
+    return longer
+
+
+def assign_chain(value: Any, steps: Sequence[Step], name: str, references: int, x: Any) -> Value:
+    try:
+        return assign_steps(x, steps, value, references == UNSHARED)
+    except BadSubscript as error:
+        raise error.locate(name=name) from None
+
+
+def assign_steps(target: Any, steps: Sequence[Step], value: Any, own: bool = False) -> Value:
+    """The target after the assignment. It is changed in place only if `own` is set."""
+    kind, key = steps[0]
+    rest = steps[1:]
+    if kind == "." and type(target) is dict:
+        return _assign_field(target if own else target.copy(), key, rest, value)
+    if isinstance(target, Object):
+        return target.assign_owned(steps, value) if own else target.assign(steps, value)
+    if kind == "(" and not rest:
+        if value is None:
+            return delete(target, key, own)
+        if isinstance(value, Object) and (target is None or is_empty(target)):
+            if not is_cell(target) and (start := getattr(value, "start_array", None)):
+                return start(key)
+        return assign(target, key, value, own)
+    if kind == "{":
+        return _assign_content(target, key, rest, value, own)
+    is_unset = target is None or (is_empty(target) and not is_struct(target))
+    if kind == ".":
+        return _assign_field({}, key, rest, value) if is_unset else _spread(target, steps, value)
+    if rest[0][0] == "." and (is_unset or is_struct(target)):
+        return _assign_record(None if is_unset else target, key, rest, value, own)
+    if is_cell(target) and rest[0][0] == "{":
+        return assign(target, key, assign_steps(index(target, key), rest, value), own)
+    if is_cell(target) or is_struct(target):
+        raise cannot_index(target, rest[0][0])
+    name = "matrix" if target is None else type_name(target)
+    raise OctaveError(f"in indexed assignment of {name}, last rhs index must be ()")
+
+
+def _assign_field(record: dict[str, Value], name: str, rest: Sequence[Step], value: Any) -> Value:
+    if rest:
+        own = name in record and getrefcount(record[name]) == UNSHARED
+        value = _assign_inner(record.get(name), rest, value, own)
+    record[name] = _plain(value)
+    return record
+
+
+def _assign_inner(inner: Any, steps: Sequence[Step], value: Any, own: bool) -> Value:
+    """Inside a container, [] is as good as unset: it takes the class of what is assigned."""
+    if type(inner) is ndarray and inner.shape == (0, 0) and inner.dtype is DOUBLE:
+        inner = None
+    elif len(steps) == 1 and steps[0][0] == "(" and len(key := steps[0][1]) == 1 and own:
+        if type(value) is float and type(inner) is ndarray:
+            return assign1(value, key[0], "", UNSHARED, inner)
+    return assign_steps(inner, steps, value, own)
+
+
+def _plain(value: Any) -> Value:
+    """What goes into one field or cell, where `= []` stores [] and deletes nothing."""
+    if type(value) is Spread:
+        return value[0]
+    return EMPTY if value is None else value
+
+
+def _assign_content(
+    target: Any, subscripts: Sequence[Value], rest: Sequence[Step], value: Any, own: bool
+) -> Value:
+    if not (type(target) is ndarray and target.dtype is CELL):
+        if target is not None and not is_empty(target):
+            raise cannot_index(target, "{")
+        target, own = np.empty((0, 0) if target is None else shape_of(target), CELL), True
+    if rest:
+        place = _place(target, subscripts)
+        if place is None:
+            value = assign_steps(None, rest, value)
+        else:
+            if not (own and is_writable(target)):
+                target, own = target.copy(order="F"), True
+            own_inner = getrefcount(target[place]) == UNSHARED
+            target[place] = _assign_inner(target[place], rest, value, own_inner)
+            return target
+    if type(value) is Spread:
+        counts = _counts(target, subscripts)
+        return simplify(store(target, subscripts, cell(value, counts), own))
+    value = _plain(value)
+    if own and len(subscripts) == 1 and type(i := subscripts[0]) is float and i.is_integer():
+        if _put(target, int(i) - 1, value):
+            return target
+        if (longer := _appended(target, i, value)) is not None:
+            return longer
+    if target.size and prod(_counts(target, subscripts)) != 1:
+        raise OctaveError(NOT_ONE_PLACE)
+    return simplify(store(target, subscripts, cell([value]), own))
+
+
+def _assign_record(
+    target: Any, subscripts: Sequence[Value], rest: Sequence[Step], value: Any, own: bool
+) -> Value:
+    """`target(subscripts).name... = value`."""
+    name = rest[0][1]
+    if type(target) is not StructArray or name not in target.names:
+        if type(target) is dict and all(type(each) is float and each == 1 for each in subscripts):
+            return assign_steps(target, rest, value, own)
+        target, own = with_fields(target, [name]), True
+    own = own and getrefcount(target.items) == UNSHARED and is_writable(target.items)
+    if type(value) is Spread and len(value) != 1 and len(rest) == 1:
+        blank = dict.fromkeys(target.names, EMPTY)
+        counts = _counts(target, subscripts)
+        extents = [each.extent for each in _selections(target, subscripts)]
+        if _place(target.items, [float(extent or 1) for extent in extents]) is None:
+            target = assign(target, [float(extent or 1) for extent in extents], blank, False)
+        records = [old | {name: new} for old, new in zip(items(index(target, subscripts)), value)]
+        return assign(target, subscripts, struct_array(field_names(target), records, counts), False)
+    place = _place(target.items, subscripts)
+    if place is None:
+        record = assign_steps(dict.fromkeys(target.names, EMPTY), rest, value, True)
+        return assign(target, subscripts, record, own)
+    if not own:
+        target = StructArray(target.names, target.items.copy(order="F"))
+    own_record = getrefcount(target.items[place]) == UNSHARED
+    target.items[place] = assign_steps(target.items[place], rest, value, own_record)
+    return simplify(target)
+
+
+def _spread(target: Value, steps: Sequence[Step], value: Any) -> Value:
+    """`[target.name] = ...` for a struct array; any other target has no fields."""
+    if type(target) is StructArray and type(value) is Spread and len(steps) == 1:
+        name = steps[0][1]
+        target = with_fields(target, [name])
+        for record, new in zip(items(target), value):
+            record[name] = new
+        return target
+    if count_of(target) == 1:
+        raise cannot_index(target, ".")
+    raise OctaveError(NOT_ONE_PLACE)
+
+
+def _selections(target: Value, subscripts: Sequence[Value]) -> list[Any]:
+    if not subscripts:
+        raise OctaveError("invalid empty index list")
+    return select_all(subscripts, folded(shape_of(target), len(subscripts)))
+
+
+def _counts(target: Value, subscripts: Sequence[Value]) -> tuple[int, ...]:
+    return tuple([selection.length for selection in _selections(target, subscripts)])
+
+
+def _place(elements: Array, subscripts: Sequence[Value]) -> tuple[int, ...] | None:
+    """The NumPy index of the one element that the subscripts pick; None if it lies outside."""
+    if len(subscripts) == 1 and type(i := subscripts[0]) is float and elements.ndim == 2:
+        if 0 < i <= elements.size and i.is_integer():
+            return divmod(int(i) - 1, len(elements))[::-1]
+    selections = _selections(elements, subscripts)
+    if any(selection.length != 1 for selection in selections):
+        raise OctaveError(NOT_ONE_PLACE)
+    lengths = folded(elements.shape, len(selections))
+    if any(selection.extent > length for selection, length in zip(selections, lengths)):
+        return None
+    positions = [selection.extent - 1 for selection in selections]
+    linear = np.ravel_multi_index(positions, lengths, order="F")
+    return tuple(map(int, np.unravel_index(linear, elements.shape, order="F")))
+
+
+def peek(target: Any, steps: Sequence[Step]) -> Any:
+    """What a chain about to be assigned through leads to now, or None: for its `end`."""
+    if target is None:
+        return None
+    try:
+        values = index_steps(target, steps)
+    except OctaveError:
+        return None
+    return values[0] if len(values) == 1 else None
+
+
+def places(target: Any, steps: Sequence[Step]) -> int:
+    """How many values a target takes in `[...] = ...`."""
+    kind, key = steps[-1]
+    if kind == "(" or isinstance(target, Object):
+        return 1
+    if kind == "." and len(steps) > 1 and steps[-2][0] == "(":
+        key, steps = steps[-2][1], steps[:-1]
+    elif kind == ".":
+        holder = peek(target, steps[:-1])
+        return count_of(holder) if type(holder) is StructArray else 1
+    holder = peek(target, steps[:-1])
+    if isinstance(holder, Object):
+        return 1
+    return prod(_counts(EMPTY if holder is None else holder, key))
