@@ -120,7 +120,7 @@ class Compiler:
             handlers = []
             if scope.is_open or usage.kinds & RAISES_RETURN:
                 handlers = [nodes.handler("Return", None, [self._leave(node)])]
-            links = scope.is_open or tree.Declare in usage.kinds
+            links = scope.is_open or tree.Declare in usage.kinds or "warning" in usage.mentioned
             framed = self._framed(scope, counted, body, handlers, links)
         with nodes.at(node.at):
             return nodes.define(name, signature, entry + framed, map(variable_key, shared))

@@ -10,7 +10,7 @@ it costs nothing to read, and is not shared when written.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import CellType, CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
@@ -47,6 +47,8 @@ class Shared:
 
 
 class Frame:
+    _exit_actions: tuple[Callable[[], Any], ...] = ()
+
     def __init__(self, unit: Unit, capture: FunctionType | None = None) -> None:
         self.unit = unit
         self.links: dict[str, Shared] = {}
@@ -134,9 +136,15 @@ class Frame:
         shared = self.unit.persistents.setdefault(self.name, {})
         return self.link(name, shared.get(name) or shared.setdefault(name, Shared(False)))
 
+    def on_exit(self, action: Callable[[], Any]) -> None:
+        """Undo a "local" setting when the function returns."""
+        self._exit_actions += (action,)
+
     def release(self) -> None:
         for name in list(self.links):
             self.clear(name)
+        for action in self._exit_actions[::-1]:
+            action()
 
     @contextmanager
     def resumed(self) -> Iterator[None]:

@@ -78,18 +78,21 @@ class Lookup:
     def _local(self, name: str, unit: Unit) -> Function | None:
         if name in unit.functions and not (unit.owner and unit.owner.is_method_file(unit, name)):
             return unit.functions[name]
-        if not unit.file:
+        if not (file := self.private_file(name, unit)):
             return None
+        function: Any = self.in_file(file, name)
+        function.unit.owner = function.unit.owner or unit.owner
+        return function
+
+    def private_file(self, name: str, unit: Unit) -> str | None:
         folder = unit.folder
         if os.path.basename(folder) != "private":
-            if "private" not in self.path.listing(folder):
+            if not folder or "private" not in self.path.listing(folder):
                 return None
             folder = os.path.join(folder, "private")
-        if f"{name}.m" not in self.path.listing(folder):
-            return None
-        function = self.in_file(os.path.join(folder, f"{name}.m"), name)
-        function.unit.owner = function.unit.owner or unit.owner  # type: ignore[attr-defined]
-        return function
+        return (
+            os.path.join(folder, f"{name}.m") if f"{name}.m" in self.path.listing(folder) else None
+        )
 
     def file_of(self, name: str) -> str | None:
         """The file on the path for a function or class, whose name may start with packages."""

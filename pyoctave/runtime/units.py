@@ -55,7 +55,7 @@ class Unit:
         self.namespace: dict[str, Any] = {"__builtins__": session.support, "unit": self}
         self.persistents: dict[str, dict[str, Shared]] = {}
         self.owner: Any = None  # the class that this is a file of
-        self.locked = False  # by `mlock`
+        self.locked: set[str] = set()  # the functions that called `mlock`
         self.definitions = [Definition(*each, self) for each in compiled.get("definitions", ())]  # type: ignore[call-arg]
         self.functions: dict[str, Any] = {}  # a function file's, the main one first
         for each in compiled.get("functions", ()):

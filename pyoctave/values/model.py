@@ -209,6 +209,14 @@ class Object:
         """The object after an indexed assignment; `None` deletes. A value class returns a copy."""
         raise OctaveError(f"invalid assignment to an object of class '{self.class_name}'")
 
+    def plain_index(self, steps: Sequence[Step], nargout: int) -> list[Value]:
+        """As `index`, passing over any `subsref` method."""
+        return self.index(steps, nargout)
+
+    def plain_assign(self, steps: Sequence[Step], value: Value | None) -> Value:
+        """As `assign`, passing over any `subsasgn` method."""
+        return self.assign(steps, value)
+
     def assign_owned(self, steps: Sequence[Step], value: Value | None) -> Value:
         """As `assign`, where nothing else holds this object, so that it need not be copied."""
         return self.assign(steps, value)

@@ -1,0 +1,1 @@
+"""The interpreter itself: evaluation, errors, functions, variables and classes."""

@@ -1,0 +1,151 @@
+"""The load path."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from pyoctave.errors import OctaveError, warn
+from pyoctave.runtime.interpreter import Interpreter
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import number, text
+from pyoctave.values.convert import from_unicode, to_unicode
+from pyoctave.values.kinds import is_char
+from pyoctave.values.model import Value
+
+
+def _folders(arguments: Sequence[Value], who: str) -> list[str]:
+    joined = os.pathsep.join(
+        text(each, f"{who}: all arguments must be strings") for each in arguments
+    )
+    return [folder for folder in to_unicode(joined).split(os.pathsep) if folder]
+
+
+def _absolute(folder: str) -> str:
+    return os.path.realpath(os.path.expanduser(folder))
+
+
+def _as_text(session: Interpreter) -> str:
+    return from_unicode(os.pathsep.join([".", *session.path.folders]))
+
+
+def _existing(folders: Sequence[str], who: str) -> list[str]:
+    found = []
+    for folder in folders:
+        if os.path.isdir(_absolute(folder)):
+            found.append(_absolute(folder))
+        else:
+            warn(f"{who}: {from_unicode(folder)}: No such file or directory")
+    return found
+
+
+def _replace(session: Interpreter, folders: Sequence[str]) -> None:
+    session.path.folders[:] = dict.fromkeys(folders)
+    session.path.refresh()
+    session.lookup.relink()
+
+
+@builtin("addpath")
+def addpath(first: Value, *others: Value, nargout: int, session: Interpreter) -> str | None:
+    """addpath (folder, ...)
+    addpath (folder, ..., "-end")
+    old = addpath (...)
+
+    Look for functions and data in these folders, before the others unless "-end" is given.
+
+    Example: addpath ("lib")
+    """
+    before, at_end = _as_text(session), False
+    if others and not is_char(others[-1]):
+        at_end, others = (
+            number(others[-1], "addpath: OPTION must be '-begin'/0 or '-end'/1") > 0,
+            others[:-1],
+        )
+    elif others and isinstance(others[-1], str) and others[-1] in ("-begin", "-end"):
+        at_end, others = others[-1] == "-end", others[:-1]
+    added = _existing(_folders((first, *others), "addpath"), "addpath")
+    kept = [folder for folder in session.path.folders if folder not in added]
+    _replace(session, kept + added if at_end else added + kept)
+    return before if nargout else None
+
+
+@builtin("rmpath")
+def rmpath(first: Value, *others: Value, nargout: int, session: Interpreter) -> str | None:
+    """rmpath (folder, ...)
+    old = rmpath (...)
+
+    Take folders off the load path.
+
+    Example: rmpath ("lib")
+    """
+    before, kept = _as_text(session), list(session.path.folders)
+    for folder in _folders((first, *others), "rmpath"):
+        if _absolute(folder) in kept:
+            kept.remove(_absolute(folder))
+        else:
+            warn(f"rmpath: {from_unicode(folder)}: not found")
+    _replace(session, kept)
+    return before if nargout else None
+
+
+@builtin("path")
+def path(*folders: Value, nargout: int, session: Interpreter) -> str | None:
+    """path ()
+    text = path ()
+    path (folder, ...)
+
+    Show, return or replace the load path.
+
+    Example: path (path (), "lib")
+    """
+    if folders:
+        _replace(session, _existing([x for x in _folders(folders, "path") if x != "."], "path"))
+    elif not nargout:
+        listing = _as_text(session).replace(os.pathsep, "\n")
+        session.console.write(
+            f"\nThe search path contains the following directories:\n\n{listing}\n\n"
+        )
+    return _as_text(session) if nargout else None
+
+
+@builtin("restoredefaultpath")
+def restoredefaultpath(*, nargout: int, session: Interpreter) -> str | None:
+    """restoredefaultpath ()
+
+    Take every added folder off the load path.
+
+    Example: restoredefaultpath ()
+    """
+    _replace(session, [])
+    return _as_text(session) if nargout else None
+
+
+@builtin("genpath")
+def genpath(folder: Value, *skipped: Value) -> str:
+    """text = genpath (folder)
+    text = genpath (folder, skip, ...)
+
+    A folder and all those under it, joined for addpath. Private, class and package folders are
+    left out, as are those named SKIP.
+
+    Example: addpath (genpath ("lib"))
+    """
+    root = to_unicode(text(folder, "genpath: DIR must be a string"))
+    if not all(map(is_char, skipped)):
+        raise OctaveError("genpath: all arguments must be strings")
+    left_out, found = {"private", *map(to_unicode, skipped)}, []
+    for parent, children, _ in os.walk(root):
+        found.append(parent)
+        children[:] = sorted(x for x in children if x not in left_out and x[0] not in "@+")
+    return from_unicode(os.pathsep.join(found))
+
+
+@builtin("rehash")
+def rehash(*, session: Interpreter) -> None:
+    """rehash ()
+
+    Notice function files that were added or changed.
+
+    Example: rehash ()
+    """
+    session.files_changed()

@@ -1,0 +1,120 @@
+"""Streams of random numbers that give Octave's own sequences.
+
+A stream draws a small batch ahead, which bytecode and native code both read from.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pyoctave.values.model import Array
+
+BATCH = 512
+WORDS = 624  # in a Mersenne Twister's state
+
+
+class Stream:
+    """`draw(generator, count)` makes the numbers from a `numpy.random.RandomState`."""
+
+    def __init__(self, draw: Callable[[Any, int], Array]) -> None:
+        self.draw = draw
+        self.generator: Any = None
+        self.batch = np.empty(BATCH)
+        self.used = memoryview(np.full(1, BATCH))  # how much of the batch is gone
+        self._before_batch: Any = None
+
+    def next(self) -> float:
+        if self.used[0] == BATCH:
+            self.refill()
+        self.used[0] += 1
+        return self.batch.item(self.used[0] - 1)
+
+    def take(self, count: int) -> Array:
+        if count > BATCH // 4:
+            return self.draw(self.settled(), count)
+        if self.used[0] + count > BATCH:
+            self.refill()
+        self.used[0] += count
+        return self.batch[self.used[0] - count : self.used[0]].copy()
+
+    def refill(self) -> None:
+        """Draw a whole batch, starting at the next number."""
+        generator = self.settled()
+        self._before_batch = generator.get_state()
+        self.batch[:] = self.draw(generator, BATCH)
+        self.used[0] = 0
+
+    def settled(self) -> Any:
+        """The generator, as it would be had nothing been drawn ahead."""
+        if self.generator is None:
+            self.generator = np.random.RandomState()
+        elif self.used[0] < BATCH:
+            self.generator.set_state(self._before_batch)
+            self.draw(self.generator, self.used[0])
+        self.used[0] = BATCH
+        return self.generator
+
+    def restart(self, generator: Any) -> None:
+        self.generator, self.used[0] = generator, BATCH
+
+    def state(self) -> Array:
+        """The twister's words, and one more than how many of them are left."""
+        if isinstance(self.generator, Combined):
+            self.restart(None)
+        _, words, position = self.settled().get_state()[:3]
+        return np.append(words, WORDS + 1 - position).astype(float)[:, None]
+
+    def seed(self, key: Array) -> None:
+        """Start from what `state` returned, or from any other numbers as a key."""
+        words = np.nan_to_num(key, posinf=0).clip(0, 2**32 - 1).round().astype(np.uint32)
+        generator = np.random.RandomState(words[: WORDS + 1])
+        if words.size == WORDS + 1 and 0 < words[-1] <= WORDS:
+            generator.set_state(("MT19937", words[:-1], WORDS + 1 - int(words[-1])))
+        self.restart(generator)
+
+
+class Combined:
+    """L'Ecuyer's combined generator of 1988, which `rand ("seed", x)` selects."""
+
+    MODULI, MULTIPLIERS = (2147483563, 2147483399), (40014, 40692)
+
+    def __init__(self, seed: float) -> None:
+        halves = struct.unpack("<ii", struct.pack("<d", seed))
+        self.seeds = [abs(half) % modulus or 1 for half, modulus in zip(halves, self.MODULI)]
+
+    def seed(self) -> float:
+        return struct.unpack("<d", struct.pack("<ii", *self.seeds))[0]
+
+    def get_state(self) -> list[int]:
+        return self.seeds
+
+    def set_state(self, seeds: list[int]) -> None:
+        self.seeds = seeds
+
+    def random_sample(self, count: int) -> Array:
+        first, second = map(self._sequence, self.seeds, self.MULTIPLIERS, self.MODULI, [count] * 2)
+        self.seeds = [int(first[-1]), int(second[-1])]
+        mixed = (first[1:] - second[1:] - 1) % (self.MODULI[0] - 1) + 1
+        return (mixed.astype(np.float32) * np.float32(4.656613057e-10)).astype(float)
+
+    @staticmethod
+    def _sequence(seed: int, multiplier: int, modulus: int, count: int) -> Array:
+        """The seed and its next `count` values, by doubling."""
+        values = np.array([seed], np.int64)
+        while values.size <= count:
+            values = np.append(values, values * pow(multiplier, values.size, modulus) % modulus)
+        return values[: count + 1]
+
+
+class Streams:
+    """A session's streams, one for each generating function."""
+
+    def __init__(self) -> None:
+        self.named = {"rand": Stream(lambda generator, count: generator.random_sample(count))}
+
+    def uniform(self, count: int) -> Array:
+        return self.named["rand"].take(count)
