@@ -1,0 +1,179 @@
+"""The middle of a sample: mean, median and mode."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.elementary.reducing import sum_in_order
+from pyoctave.library.statistics.samples import (
+    Samples,
+    column_means,
+    data,
+    omits_nan,
+    picked,
+    sorted_columns,
+    split_flags,
+    squared_size,
+    stored_like,
+)
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import axis_of, with_axis
+from pyoctave.values.convert import cast, cell, doubles, floating, numeric
+from pyoctave.values.kinds import is_char, is_vector
+from pyoctave.values.model import DOUBLE, Array, Value
+
+_OUTPUT_TYPES = ("default", "double", "native")
+
+
+def plain_axis(x: Value, dim: Value | None) -> int | None:
+    """The axis to work along, if this is the common case: a matrix of doubles, and DIM 1 or 2."""
+    if type(x) is not np.ndarray or x.dtype != DOUBLE or x.ndim != 2 or not x.size:
+        return None
+    if dim is None:
+        return int(len(x) == 1)
+    return int(dim) - 1 if type(dim) is float and dim in (1, 2) else None
+
+
+def _read(elements: Array, options: Sequence[Value], who: str) -> tuple[Samples, bool, str]:
+    """The samples, whether to omit NaN, and the output type or ""."""
+    dims, flags = split_flags(options, who, _OUTPUT_TYPES)
+    output_types = [flag for flag in flags if flag in _OUTPUT_TYPES]
+    if len(dims) > 1 or len(output_types) > 1:
+        raise invalid_call(who)
+    dim = "all" if "all" in flags else dims[0] if dims else None
+    return Samples(elements, dim, who), omits_nan(flags), "".join(output_types)
+
+
+def _rounded_quotient(totals: Array, count: int) -> Array:
+    """Exact division of Python integers, with halves rounded away from zero."""
+    return np.sign(totals) * ((2 * np.abs(totals) + count) // (2 * count))
+
+
+@builtin("mean", scalar=float)
+def mean(x: Value, *options: Value) -> Value:
+    """m = mean (x)
+    m = mean (x, dim)
+    m = mean (x, "all")
+    m = mean (..., "omitnan")
+    m = mean (..., type)
+
+    The average of each column, or of a vector. DIM may list several dimensions. The result is
+    double, or single for single input; TYPE may be "double", or "native" for the input's class.
+
+    Example: mean ([1 2; 3 6])
+    """
+    if len(options) < 2 and (axis := plain_axis(x, options[0] if options else None)) is not None:
+        return sum_in_order(x, axis) / x.shape[axis]
+    complaint = "X must be either a numeric, boolean, or character array"
+    elements = numeric(x) if is_char(x) else data(x, "mean", complaint)
+    samples, omit, output_type = _read(elements, options, "mean")
+    columns = samples.columns
+    if output_type == "native" and is_char(x):
+        raise OctaveError("mean: OUTTYPE 'native' cannot be used with char inputs")
+    native = output_type == "native" and columns.dtype.kind in "iu"
+    if native and columns.itemsize == 8 and columns.size:
+        totals = columns.astype(object).sum(axis=0)
+        return samples.reduced(_rounded_quotient(totals, len(columns)).astype(columns.dtype))
+    means = column_means(doubles(columns) if output_type == "double" else columns, omit)
+    return stored_like(x, samples.reduced(cast(means, columns.dtype) if native else means))
+
+
+@builtin("meansq")
+def meansq(x: Value, dim: Value | None = None) -> Value:
+    """y = meansq (x)
+    y = meansq (x, dim)
+
+    The mean of the squared magnitudes of each column, or of a vector.
+
+    Example: meansq (1:4)
+    """
+    samples = Samples(floating(data(x, "meansq")), dim, "meansq")
+    return stored_like(x, samples.reduced(column_means(squared_size(samples.columns))))
+
+
+def _midpoints(low: Array, high: Array) -> Array:
+    if low.dtype.kind == "b":
+        return high
+    if low.dtype.kind in "iu":
+        first, second = low.astype(object), high.astype(object)
+        same_sign = np.sign(first) == np.sign(second)
+        middle = np.where(
+            same_sign, (first + second + 1) // 2, _rounded_quotient(first + second, 2)
+        )
+        return middle.astype(low.dtype)
+    middle = (low + high) / 2
+    return np.where(low == high, low, np.where(np.isinf(middle), low / 2 + high / 2, middle))
+
+
+def column_medians(columns: Array, omit: bool = False) -> Array:
+    """A row of medians, in the class of the columns."""
+    length, width = columns.shape
+    if not length:
+        return cast(np.full((1, width), np.nan if columns.dtype.kind != "b" else 0), columns.dtype)
+    ordered = sorted_columns(columns)
+    counts = (ordered == ordered).sum(axis=0) if omit else np.full(width, length)
+    middle = _midpoints(picked(ordered, (counts - 1) // 2), picked(ordered, counts // 2))
+    return (middle if omit else np.where(ordered[-1] == ordered[-1], middle, ordered[-1]))[None]
+
+
+@builtin("median", scalar=float)
+def median(x: Value, *options: Value) -> Value:
+    """m = median (x)
+    m = median (x, dim)
+    m = median (x, "all")
+    m = median (..., "omitnan")
+    m = median (..., type)
+
+    The middle value of each column, or of a vector: the mean of the two middle values if their
+    number is even. DIM may list several dimensions. The result has the input's class, unless TYPE
+    is "double" or "default", which is double for all but single.
+
+    Example: median ([5 1 4 2])
+    """
+    elements = data(x, "median", "X must be either numeric or logical")
+    samples, omit, output_type = _read(elements, options, "median")
+    columns = samples.columns
+    if output_type and columns.dtype.kind == "b":
+        columns = doubles(columns)
+    medians = samples.reduced(column_medians(columns, omit))
+    if output_type in ("double", "default"):
+        medians = doubles(medians) if output_type == "double" else floating(medians)
+    return (
+        stored_like(x, medians) if is_vector(x) or medians.size in (1, elements.size) else medians
+    )
+
+
+@builtin("mode")
+def mode(x: Value, dim: Value | None = None, *, nargout: int) -> tuple[Value, ...]:
+    """[m, count, ties] = mode (x)
+    [m, count, ties] = mode (x, dim)
+
+    The commonest value of each column, or of a vector: the smallest, if several are as common.
+    COUNT is how often it occurs, and each cell of TIES holds all the values that occur so often.
+
+    Example: mode ([1 2 2 3 3])
+    """
+    elements = data(x, "mode")
+    if dim is not None:
+        elements = with_axis(elements, axis_of(dim, elements.shape, "mode"))
+    samples = Samples(elements, dim, "mode")
+    length, width = samples.columns.shape
+    if not elements.size:
+        missing = np.full(width, np.nan, floating(elements).real.dtype)
+        none = np.zeros((0, 1) if elements.shape == (0, 0) else (1, 0))
+        return tuple(map(samples.reduced, (missing, np.zeros(width), cell([none] * width))))
+    ordered = sorted_columns(samples.columns)
+    places = np.arange(length)[:, None]
+    starts = np.ones(ordered.shape, bool)
+    starts[1:] = ordered[1:] != ordered[:-1]
+    runs = places + 1.0 - np.maximum.accumulate(np.where(starts, places, 0), axis=0)
+    counts = runs.max(axis=0)
+    modes = picked(ordered, runs.argmax(axis=0))
+    results = [stored_like(x, samples.reduced(each)) for each in (modes, counts)]
+    if nargout > 2:
+        ties = [line[run == most, None] for line, run, most in zip(ordered.T, runs.T, counts)]
+        results.append(samples.reduced(cell([stored_like(x, tie) for tie in ties])))
+    return tuple(results)

@@ -1,0 +1,202 @@
+"""How widely a sample varies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.elementary.reducing import sum_in_order
+from pyoctave.library.statistics.averages import column_medians, plain_axis
+from pyoctave.library.statistics.samples import (
+    Samples,
+    column_means,
+    data,
+    divided,
+    omits_nan,
+    split_flags,
+    squared_size,
+    stored_like,
+)
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import number
+from pyoctave.values.convert import cast, doubles, floating, numeric
+from pyoctave.values.kinds import count_of, is_empty, is_vector
+from pyoctave.values.model import EMPTY, Array, Value
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.interpreter import Interpreter
+
+
+def column_variances(
+    columns: Array, biased: bool = False, omit: bool = False, weights: Array | None = None
+) -> tuple[Array, Array]:
+    """A row of variances and a row of means."""
+    real = columns.real.dtype
+    if weights is None:
+        present = columns == columns if omit else None
+        count = len(columns) if present is None else present.sum(axis=0)
+        means = column_means(columns, omit)
+        squares = squared_size(columns - means)
+        divisor = np.where(count > 1, count - (not biased), count).astype(real)
+    else:
+        present = (columns == columns) & (weights == weights) if omit else None
+        if present is not None:
+            columns, weights = np.where(present, columns, 0), np.where(present, weights, 0)
+        divisor = sum_in_order(weights, 0)
+        means = divided(sum_in_order(weights * columns, 0), divisor)
+        squares = weights * squared_size(columns - means)
+    if present is not None:
+        squares = np.where(present, squares, 0)
+    return sum_in_order(squares, 0) / divisor, means
+
+
+def _weight_columns(weights: Array, samples: Samples, whole: bool, who: str) -> Array | None:
+    """The weights laid out as the samples are."""
+    if weights.shape == samples.shape:
+        return samples.arrange(weights)
+    if samples.count == 1:
+        return None
+    if len(samples.axes) > 1:
+        if weights.size == samples.count and (whole or not is_vector(weights)):
+            return np.broadcast_to(weights.reshape(-1, 1, order="F"), samples.columns.shape)
+        if whole:
+            raise OctaveError(f"{who}: weight vector element count does not match X")
+    elif is_vector(weights):
+        if weights.size != samples.count:
+            raise OctaveError(f"{who}: weight vector length does not match operating dimension")
+        return np.broadcast_to(weights.reshape(-1, 1), samples.columns.shape)
+    raise OctaveError(f"{who}: weight matrix or array does not match X in size")
+
+
+def _variance(x: Value, options: Sequence[Value], who: str) -> tuple[Array, Array]:
+    scheme = options[0] if options else 0.0
+    if type(scheme) is float and scheme in (0, 1) and len(options) < 3:
+        axis = plain_axis(x, options[1] if len(options) == 2 else None)
+        if axis is not None:
+            count = x.shape[axis]
+            means = sum_in_order(x, axis) / count
+            squares = x - means
+            squares *= squares
+            return sum_in_order(squares, axis) / max(count - 1 + scheme, 1), means
+    elements = floating(data(x, "var", "X must be a floating point numeric vector or matrix"))
+    numbers, flags = split_flags(options, who)
+    if len(numbers) > 2:
+        raise invalid_call(who)
+    weights = floating(numbers[0] if numbers else EMPTY, who)
+    if (weights < 0).any():
+        raise OctaveError("var: weights must not contain any negative values")
+    dim = "all" if "all" in flags else numbers[1] if len(numbers) == 2 else None
+    samples = Samples(elements, dim, "var")
+    if weights.size == 1 and weights.item() not in (0, 1) and samples.count > 1:
+        raise OctaveError("var: normalization scalar must be either 0 or 1")
+    columns = _weight_columns(weights, samples, "all" in flags, "var") if weights.size > 1 else None
+    biased = weights.size == 1 and weights.item() == 1
+    variances, means = column_variances(samples.columns, biased, omits_nan(flags), columns)
+    return samples.reduced(variances), samples.reduced(means)
+
+
+@builtin("var")
+def var(x: Value, *options: Value) -> tuple[Value, Value]:
+    """[v, m] = var (x)
+    [v, m] = var (x, w)
+    [v, m] = var (x, w, dim)
+    [v, m] = var (x, w, "all")
+    [v, m] = var (..., "omitnan")
+
+    The variance of each column, or of a vector, and the mean M. W is 0 or [] to divide by N - 1,
+    1 to divide by N, or an array of weights. DIM may list several dimensions.
+
+    Example: var ([2 4 4 6])
+    """
+    variances, means = _variance(x, options, "var")
+    return stored_like(x, variances), stored_like(x, means)
+
+
+@builtin("std")
+def std(x: Value, *options: Value) -> tuple[Value, Value]:
+    """[s, m] = std (x)
+    [s, m] = std (x, w)
+    [s, m] = std (x, w, dim)
+    [s, m] = std (x, w, "all")
+    [s, m] = std (..., "omitnan")
+
+    The standard deviation of each column, or of a vector, and the mean M. It is the square root of
+    `var`, and takes the same options.
+
+    Example: std ([2 4 4 6])
+    """
+    variances, means = _variance(x, options, "std")
+    return stored_like(x, np.sqrt(variances)), stored_like(x, means)
+
+
+def column_deviations(columns: Array, about_median: bool) -> Array:
+    """A row of mean or median absolute deviations, leaving NaN out."""
+    middle = column_medians if about_median else column_means
+    columns = floating(columns)
+    return middle(np.abs(columns - middle(columns, True)), True)
+
+
+@builtin("mad")
+def mad(x: Value, kind: Value = 0.0, dim: Value | None = None) -> Value:
+    """m = mad (x)
+    m = mad (x, kind)
+    m = mad (x, kind, dim)
+
+    The mean distance from the mean or, if KIND is 1, the median distance from the median, leaving
+    NaN out. DIM may list several dimensions, or be "all".
+
+    Example: mad ([1 2 4 9], 1)
+    """
+    elements = data(x, "mad")
+    choice = 0 if is_empty(kind) else number(kind, "mad: OPT must be 0 or 1")
+    if choice not in (0, 1):
+        raise OctaveError("mad: OPT must be 0 or 1")
+    samples = Samples(elements, dim, "mad")
+    deviations = samples.reduced(column_deviations(samples.columns, choice == 1))
+    if choice and elements.dtype.kind in "iu":
+        return cast(deviations, elements.dtype)
+    return stored_like(x, deviations)
+
+
+def _extremes(x: Value, dims: Sequence[Value], session: Interpreter) -> tuple[Value, Value]:
+    arguments = (x, EMPTY, *dims) if dims else (x,)
+    return session.call("min", *arguments), session.call("max", *arguments)
+
+
+@builtin("range")
+def range_(x: Value, dim: Value | None = None, *, session: Interpreter) -> Value:
+    """y = range (x)
+    y = range (x, dim)
+
+    The largest value less the smallest, for each column or for a vector.
+
+    Example: range ([3 9 4])
+    """
+    smallest, largest = _extremes(x, [] if dim is None else [dim], session)
+    return session.call("minus", largest, smallest)
+
+
+@builtin("bounds")
+def bounds(x: Value, *options: Value, session: Interpreter) -> tuple[Value, Value]:
+    """[smallest, largest] = bounds (x)
+    [smallest, largest] = bounds (x, dim)
+    [smallest, largest] = bounds (..., "includenan")
+
+    The smallest and largest values of each column, or of a vector. NaN is left out by default.
+
+    Example: [low, high] = bounds ([3 9 4])
+    """
+    elements = data(x, "bounds")
+    dims, flags = split_flags(options, "bounds")
+    if len(dims) > 1:
+        raise invalid_call("bounds")
+    if "all" in flags:
+        x = elements = elements.reshape(-1, 1)
+    smallest, largest = _extremes(x, dims, session)
+    if omits_nan(flags, True) or not np.isnan(elements).any() or not count_of(smallest):
+        return smallest, largest
+    spoiled = doubles(session.call("any", np.isnan(elements), *dims)) != 0
+    return np.where(spoiled, np.nan, numeric(smallest)), np.where(spoiled, np.nan, numeric(largest))
