@@ -78,7 +78,8 @@ class OpenFile:
             self.window, self.at = "", 0
 
     def tell(self) -> int:
-        return self.stream.tell() - (len(self.window) - self.at)
+        """The program's place in the file, or -1 in a pipe."""
+        return self.stream.tell() - (len(self.window) - self.at) if self.stream.seekable() else -1
 
     def read(self, size: int | None) -> bytes:
         """Up to `size` bytes, or all that are left."""

@@ -1,0 +1,309 @@
+"""Octave's text format: `# keyword: value` lines, then the numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from math import prod
+from typing import IO, Any
+
+import numpy as np
+
+from pyoctave.display.printf import format_text
+from pyoctave.formats.octave_types import (
+    ANONYMOUS,
+    CELL_ELEMENT,
+    finished,
+    permutation,
+    saved_type,
+    stored_as,
+)
+from pyoctave.formats.variables import (
+    Damaged,
+    Objects,
+    Variable,
+    checked_shape,
+    shaped,
+    struct_columns,
+    struct_from_columns,
+)
+from pyoctave.values.convert import array, cell, char_matrix, items, sparse
+from pyoctave.values.kinds import shape_of
+from pyoctave.values.model import CHAR, DOUBLE, NA, Array, Diagonal, Shape, Value
+from pyoctave.values.ranges import make_range
+
+Dtype = np.dtype[Any]
+
+_KEYWORD = re.compile(r"\s*[#%][ \t]*(\w+):[ \t]*(.*)\n?")
+_COMMENTS = re.compile(r"(?:\s*[#%](?![ \t]*name:).*)*\s*")
+_NUMBERS = re.compile(r"[^#%]*")
+_PUNCTUATION = str.maketrans("(,)", "   ")
+
+
+def recognises(start: bytes) -> bool:
+    first_variable = rb"(?:\s*[#%].*\n)*?\s*[#%][ \t]*name:.*\s*[#%][ \t]*type:"
+    return bool(re.match(first_variable, start.removeprefix(b"\xef\xbb\xbf")))
+
+
+def read(data: bytes, objects: Objects) -> list[Variable]:
+    text = data.removeprefix(b"\xef\xbb\xbf").decode("latin-1")
+    if text[: text.find("\n")].endswith("\r"):
+        text = text.replace("\r\n", "\n")
+    if text.startswith("# Created by") and not text.endswith("\n"):
+        raise Damaged("it ends too early")
+    return list(_Reader(text, objects).variables())
+
+
+def write(stream: IO[bytes], variable: Variable, objects: Objects, precision: int) -> None:
+    _Writer(stream, objects, precision).variable(*variable)
+
+
+class _Reader:
+    def __init__(self, text: str, objects: Objects) -> None:
+        self.text, self.objects, self.at = text, objects, 0
+
+    def variables(self) -> Iterator[Variable]:
+        self.skip(_COMMENTS)
+        while self.at < len(self.text):
+            yield self.variable()
+            self.skip(_COMMENTS)
+
+    def variable(self) -> Variable:
+        self.skip(_COMMENTS)
+        name, declared = self.keyword("name"), self.keyword("type")
+        type_name = declared.removeprefix("global ")
+        layout, dtype = stored_as(type_name)
+        value = finished(getattr(self, layout)(dtype), type_name)
+        return Variable(name, value, declared != type_name)
+
+    def damaged(self, what: str) -> Damaged:
+        return Damaged(f"{what} at line {self.text.count(chr(10), 0, self.at) + 1}")
+
+    def skip(self, pattern: re.Pattern[str]) -> str:
+        start, found = self.at, pattern.match(self.text, self.at)
+        self.at = found.end() if found else start
+        return self.text[start : self.at]
+
+    def optional(self, keyword: str) -> str | None:
+        found = _KEYWORD.match(self.text, self.at)
+        if not found or found[1] != keyword:
+            return None
+        self.at = found.end()
+        return found[2].rstrip()
+
+    def keyword(self, keyword: str) -> str:
+        value = self.optional(keyword)
+        if value is None:
+            raise self.damaged(f"'# {keyword}:' is missing")
+        return value
+
+    def count(self, keyword: str) -> int:
+        return checked_shape([int(self.keyword(keyword))])[0]
+
+    def take(self, size: int) -> str:
+        if self.at + size > len(self.text):
+            raise Damaged("it ends too early")
+        self.at += size
+        return self.text[self.at - size : self.at]
+
+    def line(self) -> str:
+        return self.take(self.text.index("\n", self.at) + 1 - self.at).strip()
+
+    def dimensions(self) -> Shape | None:
+        """The size that follows `# ndims:`, if that comes next."""
+        if self.optional("ndims") is None:
+            return None
+        return checked_shape([int(word) for word in self.line().split()])
+
+    def table_shape(self) -> Shape:
+        return self.count("rows"), self.count("columns")
+
+    def numbers(self, dtype: Dtype, count: int) -> Array:
+        start, block = self.at, self.skip(_NUMBERS)
+        words = (block.translate(_PUNCTUATION) if "(" in block else block).split()
+        if dtype.kind == "c" and len(words) != 2 * count:  # a real number may stand bare
+            pairs = (word.strip("()").partition(",") for word in block.split())
+            words = [part for real, _, imaginary in pairs for part in (real, imaginary or "0")]
+        if len(words) != count * (2 if dtype.kind == "c" else 1):
+            self.at = start
+            raise self.damaged(f"{count} numbers were expected")
+        if dtype.kind in "iu":
+            return np.array(list(map(int, words)), dtype)
+        parse = (lambda word: NA if word == "NA" else float(word)) if "NA" in block else float
+        reals = np.fromiter(map(parse, words), DOUBLE, len(words))
+        return (reals.view(complex) if dtype.kind == "c" else reals).astype(dtype, copy=False)
+
+    def members(self, count: int) -> dict[str, Value]:
+        return dict(self.variable()[:2] for _ in range(count))
+
+    def scalar(self, dtype: Dtype) -> Value:
+        return self.numbers(dtype, 1)
+
+    def matrix(self, dtype: Dtype) -> Value:
+        if shape := self.dimensions():
+            return shaped(self.numbers(dtype, prod(shape)), shape)
+        shape = self.table_shape()
+        return np.asfortranarray(self.numbers(dtype, prod(shape)).reshape(shape))
+
+    def diagonal(self, dtype: Dtype) -> Value:
+        shape = self.table_shape()
+        return Diagonal(self.numbers(dtype, min(shape)), shape)
+
+    def sparse(self, dtype: Dtype) -> Value:
+        from scipy.sparse import coo_array
+
+        count, shape = self.count("nnz"), self.table_shape()
+        entries = self.numbers(dtype if dtype.kind == "c" else DOUBLE, 3 * count).reshape(-1, 3)
+        places = entries[:, :2].real.astype(np.int64).T - 1
+        return sparse(coo_array((entries[:, 2].astype(dtype), tuple(places)), shape=shape))
+
+    def string(self, dtype: Dtype) -> Value:
+        if shape := self.dimensions():
+            return shaped(np.frombuffer(self.take(prod(shape)).encode("latin-1"), CHAR), shape)
+        rows = int(self.optional("elements") or 1)
+        return char_matrix([self.take(self.count("length")) for _ in range(rows)], "\0")
+
+    def range(self, dtype: Dtype) -> Value:
+        self.line()
+        start, limit, step = map(float, self.line().split()[:3])
+        return make_range(start, step, limit)
+
+    def permutation(self, dtype: Dtype) -> Value:
+        size, by_columns = self.count("size"), self.keyword("orient") == "c"
+        return permutation(self.numbers(DOUBLE, size) - 1, by_columns)
+
+    def cell(self, dtype: Dtype) -> Value:
+        shape = self.dimensions() or self.table_shape()
+        return cell([self.variable().value for _ in range(prod(shape))], shape)
+
+    def record(self, dtype: Dtype) -> Value:
+        self.dimensions()
+        return self.members(self.count("length"))
+
+    def struct(self, dtype: Dtype) -> Value:
+        shape, columns = self.dimensions(), self.members(self.count("length"))
+        return struct_from_columns(columns, shape or shape_of(next(iter(columns.values()), 0.0)))
+
+    def instance(self, dtype: Dtype) -> Value:
+        return self.objects.instance(self.keyword("classname"), self.struct(dtype))
+
+    def handle(self, dtype: Dtype) -> Value:
+        for keyword in ("octaveroot", "path"):
+            self.optional(keyword)
+        subtype, name = self.optional("subtype"), self.line()
+        if name == ANONYMOUS:
+            code = self.line()
+            return self.objects.handle(code, self.members(int(self.optional("length") or 0)))
+        if subtype == "scopedfunction":
+            self.cell(dtype)  # the functions that enclose it
+        return self.objects.handle(name, {})
+
+    def wrapper(self, dtype: Dtype) -> Value:
+        return self.variable().value
+
+
+class _Writer:
+    def __init__(self, stream: IO[bytes], objects: Objects, precision: int) -> None:
+        self.stream, self.objects, self.real = stream, objects, f"%.{precision}g"
+
+    def put(self, text: str) -> None:
+        self.stream.write(text.encode("latin-1"))
+
+    def variable(self, name: str, value: Value, is_global: bool = False) -> None:
+        type_name = saved_type(value)
+        self.put(f"# name: {name}\n# type: {'global ' * is_global}{type_name}\n")
+        getattr(self, stored_as(type_name).layout)(value)
+        self.put("\n\n")
+
+    def dimensions(self, shape: Shape) -> None:
+        self.put(f"# ndims: {len(shape)}\n {' '.join(map(str, shape))}\n")
+
+    def table_shape(self, shape: Shape) -> None:
+        self.put(f"# rows: {shape[0]}\n# columns: {shape[1]}\n")
+
+    def numbers(self, flat: Array, before: str = "", in_line: int = 1) -> None:
+        conversion = {"f": self.real, "c": f"({self.real},{self.real})"}.get(flat.dtype.kind, "%d")
+        if flat.dtype.kind == "c":
+            flat = np.stack([flat.real, flat.imag], axis=1).ravel()
+        if flat.size:
+            self.put(format_text("save", (before + conversion) * in_line + "\n", [flat[None]]))
+
+    def members(self, members: dict[str, Value]) -> None:
+        self.put(f"# length: {len(members)}\n")
+        for name, value in members.items():
+            self.variable(name, value)
+
+    def scalar(self, value: Value) -> None:
+        self.numbers(array(value).ravel())
+
+    def matrix(self, value: Array) -> None:
+        if value.ndim > 2 or value.dtype.kind in "iu":
+            self.dimensions(value.shape)
+            self.numbers(value.ravel(order="F"), " ")
+        else:
+            self.table_shape(value.shape)
+            self.numbers(value.ravel(), " ", value.shape[1])
+            self.put("" if value.size else "\n" * len(value))
+
+    def diagonal(self, value: Value) -> None:
+        self.table_shape(value.shape)
+        self.numbers(value.diagonal)
+
+    def sparse(self, value: Value) -> None:
+        entries = value.matrix.tocoo()
+        self.put(f"# nnz: {entries.nnz}\n")
+        self.table_shape(value.shape)
+        parts, conversion = [entries.data.real], self.real
+        if value.dtype.kind == "c":
+            parts, conversion = [*parts, entries.data.imag], f"({self.real},{self.real})"
+        if entries.nnz:
+            table = np.array([entries.row + 1, entries.col + 1, *parts], DOUBLE)
+            self.put(format_text("save", f"%d %d {conversion}\n", [table]))
+
+    def string(self, value: Value) -> None:
+        characters = array(value)
+        if characters.ndim > 2 or (characters.shape[1] and not characters.size):
+            self.dimensions(characters.shape)
+            self.stream.write(characters.tobytes(order="F") + b"\n")
+            return
+        self.put(f"# elements: {len(characters)}\n")
+        for line in characters:
+            self.stream.write(b"# length: %d\n%s\n" % (line.size, line.tobytes()))
+
+    def range(self, value: Value) -> None:
+        self.put("# base, limit, increment\n")
+        template = " ".join([self.real] * 3) + "\n"
+        self.put(format_text("save", template, [value.start, value.limit, value.step]))
+
+    def permutation(self, value: Value) -> None:
+        self.put(f"# size: {value.shape[0]}\n# orient: c\n")
+        self.numbers(np.argsort(value.columns) + 1)
+
+    def cell(self, value: Array) -> None:
+        (self.dimensions if value.ndim > 2 else self.table_shape)(value.shape)
+        for count, item in enumerate(items(value), 1):
+            self.variable(CELL_ELEMENT, item)
+            if value.ndim == 2 and count % len(value) == 0:
+                self.put("\n")
+        if value.ndim == 2 and not len(value):
+            self.put("\n" * value.shape[1])
+
+    def record(self, value: Value) -> None:
+        self.dimensions((1, 1))
+        self.members(value)
+
+    def struct(self, value: Value) -> None:
+        self.dimensions(value.shape)
+        self.members(struct_columns(value))
+
+    def instance(self, value: Value) -> None:
+        self.put(f"# classname: {value.class_name}\n")
+        self.members(struct_columns(self.objects.fields(value)))
+
+    def handle(self, value: Value) -> None:
+        if value.name:
+            self.put(f"# subtype: simple\n{value.name}\n")
+            return
+        self.put(f"{ANONYMOUS}\n{value.text()}\n")
+        if captured := value.captured():
+            self.members(captured)

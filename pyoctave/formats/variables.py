@@ -1,0 +1,114 @@
+"""What the readers and writers of saved variables share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from pyoctave.values.convert import array, cell, field_names, items, sparse, struct_array
+from pyoctave.values.kinds import is_cell
+from pyoctave.values.model import Array, Object, Shape, Value
+
+# A struct array without fields takes no room in a file, so the file's length cannot bound it.
+_MOST_BARE_RECORDS = 1 << 24
+
+
+class Variable(NamedTuple):
+    name: str
+    value: Value
+    is_global: bool = False
+
+
+class Damaged(Exception):
+    """A file does not hold what its format requires."""
+
+
+class Unstorable(Exception):
+    """A format has no place for a value. The argument names the kind of value."""
+
+
+class Objects(Protocol):
+    """Makes and takes apart the values that belong to a session. It runs no code from a file."""
+
+    def handle(self, text: str, captured: dict[str, Value]) -> Value: ...
+
+    def instance(self, class_name: str, fields: Value) -> Value: ...
+
+    def fields(self, instance: Object) -> Value: ...
+
+
+class Cursor:
+    """A place in binary data. Nothing is allocated for a size that the data cannot back."""
+
+    def __init__(self, data: bytes | memoryview, order: str, at: int = 0) -> None:
+        self.data, self.order, self.at = memoryview(data), order, at
+
+    @property
+    def ended(self) -> bool:
+        return self.at >= len(self.data)
+
+    def take(self, size: int) -> memoryview:
+        if not 0 <= size <= len(self.data) - self.at:
+            raise Damaged("it ends too early")
+        self.at += size
+        return self.data[self.at - size : self.at]
+
+    def numbers(self, code: str, count: int) -> Array:
+        """A read-only view of the next numbers, whose type is a NumPy code such as "i4"."""
+        dtype = np.dtype(self.order + code)
+        return np.frombuffer(self.take(count * dtype.itemsize), dtype)
+
+    def integer(self, size: int = 4) -> int:
+        order: Any = "little" if self.order == "<" else "big"
+        return int.from_bytes(self.take(size), order, signed=size > 1)
+
+
+def checked_shape(lengths: Sequence[int]) -> Shape:
+    if not lengths or min(lengths) < 0:
+        raise Damaged("an array has an impossible size")
+    return tuple(lengths)
+
+
+def shaped(flat: Array, shape: Shape) -> Array:
+    if flat.size != prod(shape):
+        raise Damaged(f"an array of {prod(shape)} elements has {flat.size} values")
+    return flat.reshape(shape, order="F")
+
+
+def from_parts(real: Array, imaginary: Array, dtype: np.dtype[Any]) -> Array:
+    """A complex array. Multiplying by 1j instead would turn Inf into NaN."""
+    joined = real.astype(np.result_type(dtype, np.complex64))
+    joined.imag = imaginary
+    return joined
+
+
+def compressed_columns(values: Array, rows: Array, starts: Array, shape: Shape) -> Value:
+    """A sparse matrix. Its indices are checked, for SciPy trusts them."""
+    from scipy.sparse import csc_array
+
+    if starts.size != shape[1] + 1 or (np.diff(starts) < 0).any():
+        raise Damaged("a sparse matrix has impossible columns")
+    count = int(starts[-1])
+    indices = rows[:count].astype(np.int64), starts.astype(np.int64)
+    matrix = csc_array((values[:count].copy(), *indices), shape=shape)
+    matrix.check_format()
+    return sparse(matrix)
+
+
+def struct_from_columns(columns: dict[str, Value], shape: Shape) -> Value:
+    """A struct array from a cell array of values for each field."""
+    count = prod(shape)
+    if not all(is_cell(column) and column.size == count for column in columns.values()):
+        raise Damaged("a struct array has fields of different sizes")
+    if not columns and count > _MOST_BARE_RECORDS:
+        raise Damaged("a struct array has an impossible size")
+    rows = zip(*map(items, columns.values())) if columns else [()] * count
+    return struct_array(list(columns), [dict(zip(columns, row)) for row in rows], shape)
+
+
+def struct_columns(struct: Value) -> dict[str, Value]:
+    records, shape = items(struct), array(struct).shape
+    return {name: cell([each[name] for each in records], shape) for name in field_names(struct)}

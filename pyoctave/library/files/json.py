@@ -1,0 +1,223 @@
+"""Convert between values and JSON text."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import option_pairs, text
+from pyoctave.values.convert import (
+    array,
+    cell_column,
+    field_names,
+    from_unicode,
+    items,
+    simplify,
+    to_unicode,
+)
+from pyoctave.values.kinds import count_of, is_struct, kind_of, shape_of
+from pyoctave.values.model import EMPTY, Array, Object, StructArray, Value
+from pyoctave.values.truth import truth
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.interpreter import Interpreter
+
+_FAULTS = {
+    "Expecting property name": "Missing a name for object member.",
+    "Expecting ':'": "Missing a colon after a name of object member.",
+    "Expecting ','": "Missing a comma or a closing bracket.",
+    "Extra data": "The document root must not be followed by other values.",
+    "Unterminated string": "Missing a closing quotation mark in string.",
+    "Invalid \\": "Invalid escape character in string.",
+    "Invalid control": "Invalid encoding in string.",
+}
+_STRING_OR_INFINITY = r'("(?:[^"\\]|\\.)*+")|\bInf\b'
+
+
+@builtin("jsondecode")
+def jsondecode(source: Value, *options: Value, session: Interpreter) -> Value:
+    """value = jsondecode (text)
+    value = jsondecode (text, option, value, ...)
+
+    The value that JSON text describes. An object becomes a struct. An array becomes a column, a
+    matrix or a struct array if its elements are alike, and a cell array if not. Keys are made into
+    valid names by `matlab.lang.makeValidName` and its options, unless "makeValidName" is false.
+
+    Example: point = jsondecode ('{"x": 1, "tags": ["a", "b"]}')
+    """
+    if len(options) % 2:
+        raise invalid_call("jsondecode")
+    rename, naming = True, []
+    for option, value in option_pairs(options, "jsondecode"):
+        if option != "makevalidname":
+            naming += [option, value]
+        elif kind_of(value) not in "bfiu" or count_of(value) != 1:
+            raise OctaveError("jsondecode: 'makeValidName' value must be a bool")
+        else:
+            rename = truth(value)
+
+    @cache
+    def field(key: str) -> str:
+        name = from_unicode(key)
+        return session.call("matlab.lang.makeValidName", name, *naming) if rename else name
+
+    if naming:
+        field("x")  # reports a wrong option even if the text has no key
+    document = to_unicode(text(source, "jsondecode: JSON_TXT must be a character string"))
+    return _decoded(_parsed(document.removeprefix("\ufeff")), field)
+
+
+def _parsed(document: str) -> Any:
+    if "Inf" in document:
+        document = re.sub(_STRING_OR_INFINITY, lambda found: found[1] or "Infinity", document)
+    try:
+        return json.loads(document, parse_int=float)
+    except json.JSONDecodeError as failure:
+        known = (why for start, why in _FAULTS.items() if failure.msg.startswith(start))
+        why = next(known, "Invalid value.") if document.strip() else "The document is empty."
+        offset = len(document[: failure.pos].encode(errors="replace")) + 1
+        raise OctaveError(f"jsondecode: parse error at offset {offset}: {why}") from None
+
+
+def _decoded(node: Any, field: Callable[[str], str]) -> Value:
+    form = type(node)
+    if form is str:
+        return (
+            node
+            if node.isascii()
+            else from_unicode(re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", node))
+        )
+    if form is dict:
+        return {field(key): _decoded(member, field) for key, member in node.items()}
+    if form is not list:
+        return EMPTY if node is None else node
+    if not node:
+        return EMPTY
+    forms = set(map(type, node))
+    if forms <= {float, type(None)} or forms == {bool}:
+        return simplify(np.array(node, bool if bool in forms else float)[:, None])
+    members = [_decoded(member, field) for member in node]
+    if forms in ({dict}, {list}) and _are_alike(members):
+        columns = [array(member) for member in members]
+        stacked = np.stack(columns)
+        return simplify(
+            StructArray(field_names(members[0]), stacked) if is_struct(members[0]) else stacked
+        )
+    return cell_column(members)
+
+
+def _are_alike(members: list[Value]) -> bool:
+    def likeness(member: Value) -> tuple[Any, ...]:
+        return kind_of(member), shape_of(member), is_struct(member) and field_names(member)
+
+    first = likeness(members[0])
+    return (
+        first[0] != "O" and 0 not in first[1] and all(likeness(each) == first for each in members)
+    )
+
+
+@builtin("jsonencode")
+def jsonencode(value: Value, *options: Value, session: Interpreter) -> Value:
+    """text = jsonencode (value)
+    text = jsonencode (value, option, value, ...)
+
+    JSON text for a value. Structs and maps become objects, and matrices become arrays of rows.
+    "PrettyPrint" true indents the text. "ConvertInfAndNaN" false writes NaN and Infinity, not null.
+
+    Example: jsonencode (struct ("x", [1 2], "name", "a"))
+    """
+    if len(options) % 2:
+        raise invalid_call("jsonencode")
+    flags = {"convertinfandnan": True, "prettyprint": False}
+    for option, flag in option_pairs(options, "jsonencode"):
+        if type(flag) is not bool:
+            raise OctaveError("jsonencode: option value must be a logical scalar")
+        if option not in flags:
+            raise OctaveError('jsonencode: Valid options are "ConvertInfAndNaN" and "PrettyPrint"')
+        flags[option] = flag
+    return _Encoder(session, *flags.values()).value(value, "\n")
+
+
+class _Encoder:
+    """Each method takes the line break and indent at which its text starts."""
+
+    def __init__(self, session: Interpreter, use_null: bool, pretty: bool) -> None:
+        self.session, self.use_null, self.pretty = session, use_null, pretty
+
+    def value(self, value: Value, indent: str) -> str:
+        kind = kind_of(value)
+        if isinstance(value, Object):
+            return self.record(self.members(value), indent)
+        if type(value) is dict:
+            return self.record(value, indent)
+        if kind == "O" or type(value) is StructArray:
+            return self.group(
+                "[]", [self.value(item, indent + "  ") for item in items(value)], indent
+            )
+        if kind in "cV":
+            raise OctaveError("jsonencode: unsupported type")
+        elements = array(value)
+        is_vector = elements.size == max(elements.shape)
+        if kind == "S":
+            return self.nested(_strings(elements, is_vector), indent)
+        if elements.size == 1:
+            return self.nested(elements.item(), indent)
+        return self.nested(
+            (elements.ravel() if is_vector or not elements.size else elements).tolist(), indent
+        )
+
+    def members(self, instance: Object) -> dict[str, Value]:
+        if instance.class_name != "containers.Map":
+            return instance.properties()
+        keys, values = (items(self.session.call(part, instance)) for part in ("keys", "values"))
+        names = [key if isinstance(key, str) else self.value(key, "").strip('"') for key in keys]
+        return dict(zip(names, values))
+
+    def record(self, members: dict[str, Value], indent: str) -> str:
+        colon = ": " if self.pretty else ":"
+        pairs = [
+            _quoted(key) + colon + self.value(each, indent + "  ") for key, each in members.items()
+        ]
+        return self.group("{}", pairs, indent)
+
+    def group(self, brackets: str, parts: list[str], indent: str) -> str:
+        if not self.pretty or not parts:
+            return brackets[0] + ",".join(parts) + brackets[1]
+        return f"{brackets[0]}{indent}  " + f",{indent}  ".join(parts) + indent + brackets[1]
+
+    def nested(self, node: Any, indent: str) -> str:
+        if type(node) is list:
+            return self.group("[]", [self.nested(part, indent + "  ") for part in node], indent)
+        if type(node) is not float:
+            return _quoted(node) if type(node) is str else json.dumps(node)
+        if not math.isfinite(node):
+            return "null" if self.use_null else json.dumps(node)
+        if node.is_integer() and abs(node) < 1e21:
+            return str(int(node))
+        if 1e-6 <= abs(node) < 1e-4:
+            return np.format_float_positional(node)
+        return repr(node).replace("e-0", "e-").replace("e+", "e")
+
+
+def _strings(characters: Array, is_vector: bool) -> Any:
+    """Nested lists of the rows of a char array."""
+    if is_vector or not characters.size:
+        return characters.tobytes(order="F").decode("latin-1")
+    rows = np.ascontiguousarray(np.moveaxis(characters, 1, -1))
+    strings = [row.tobytes().decode("latin-1") for row in rows.reshape(-1, rows.shape[-1])]
+    return np.array(strings, object).reshape(rows.shape[:-1]).tolist()
+
+
+def _quoted(string: str) -> str:
+    quoted = json.dumps(string, ensure_ascii=False)
+    if "\\u" not in quoted:
+        return quoted
+    return re.sub(r"\\\\|(?<=\\u)00..", lambda escape: escape[0].upper(), quoted)

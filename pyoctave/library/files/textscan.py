@@ -1,0 +1,208 @@
+"""Read columns of numbers and words by a template."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from pyoctave.display.escapes import replace_escapes
+from pyoctave.errors import OctaveError
+from pyoctave.library.files.columns import Options, Scanner, column_values, parse_template
+from pyoctave.library.files.handles import open_file
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import integer, number, text, texts
+from pyoctave.values.convert import cell, numeric, simplify
+from pyoctave.values.kinds import count_of, is_cell, is_char, is_empty, is_numeric
+from pyoctave.values.model import EMPTY, Array, Quoted, Value
+from pyoctave.values.truth import truth
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.interpreter import Interpreter
+
+_BYTE_ORDER_MARK = "\xef\xbb\xbf"
+_COMMENT_STYLES = {"shell": ["#"], "matlab": ["%"], "c": ["/*", "*/"], "c++": ["//"]}
+
+
+class _Request(NamedTuple):
+    template: str  # "" for as many numbers as the first line has
+    repeat: int | None
+    options: Options
+    header_lines: int
+    collects: bool
+    returns_on_error: bool
+
+
+def _escaped(value: Value, complaint: str) -> str:
+    given = text(value, complaint)
+    return given if type(value) is Quoted else replace_escapes(given)
+
+
+def _request(who: str, arguments: Sequence[Value], template: str) -> _Request:
+    pending, repeat = list(arguments), None
+    if pending and (is_char(pending[0]) or is_empty(pending[0])):
+        given = pending.pop(0)
+        template = "" if is_empty(given) else _escaped(given, "")
+    if pending and is_numeric(pending[0]):
+        count = pending.pop(0)
+        count = -1 if is_empty(count) else number(count, f"{who}: REPEAT must be a number")
+        repeat = int(count) if 0 <= count < math.inf else None
+    if len(pending) % 2:
+        pairs = len(pending) // 2
+        raise OctaveError(f"{who}: {pairs + 1} parameters given, but only {pairs} values")
+    options = Options(is_lenient=who != "textscan")
+    flags = {"collectoutput": False, "returnonerror": True, "multipledelimsasone": False}
+    header_lines = 0
+    for label, value in zip(pending[::2], pending[1::2]):
+        name = text(label, f"{who}: an option's name must be a string").lower()
+        complaint = f"{who}: invalid value for '{name}'"
+        if name in flags:
+            flags[name] = truth(value)
+        elif name == "headerlines":
+            header_lines = integer(value, complaint)
+        elif name == "bufsize":  # the whole text is in memory, so any size is enough
+            number(value, complaint)
+        else:
+            _set_option(options, name, value, who)
+    options.merge_delimiters = flags["multipledelimsasone"]
+    return _Request(
+        template, repeat, options, header_lines, flags["collectoutput"], flags["returnonerror"]
+    )
+
+
+def _set_option(options: Options, name: str, value: Value, who: str) -> None:
+    complaint = f"{who}: invalid value for '{name}'"
+    if name == "delimiter":
+        complaint = f"{who}: Delimiters must be either string or cell array of strings"
+        given = value.ravel() if is_cell(value) else None
+        options.delimiters = (
+            list(_escaped(value, complaint))
+            if given is None
+            else [_escaped(each, complaint) for each in given]
+        )
+    elif name == "whitespace":
+        options.whitespace = _escaped(value, complaint)
+    elif name == "endofline":
+        end = _escaped(value, complaint)
+        if len(end) > 1 and end != "\r\n":
+            raise OctaveError(f"{who}: EndOfLine must be at most one character or '\\r\\n'")
+        options.line_ends = options.line_ends if end == "\r\n" else list(end)
+    elif name == "commentstyle":
+        marks = list(filter(None, texts(value, complaint)))
+        if len(marks) > 2:
+            raise OctaveError(
+                f"{who}: CommentStyle must be a string, or a cell array of one or two"
+            )
+        named = _COMMENT_STYLES.get("".join(marks).lower()) if options.is_lenient else None
+        options.comment = named or marks
+    elif name == "treatasempty":
+        options.empty_words = texts(value, complaint)
+    elif name == "emptyvalue":
+        if not is_numeric(value) or count_of(value) != 1:
+            raise OctaveError(f"{who}: EmptyValue must be numeric")
+        options.empty_value = numeric(value).item()
+    else:
+        raise OctaveError(f"{who}: unrecognized option '{name}'")
+
+
+def _columns(who: str, source: str, at: int, request: _Request) -> tuple[list[Array], int]:
+    options, template = request.options, request.template
+    at += len(_BYTE_ORDER_MARK) * source.startswith(_BYTE_ORDER_MARK, at)
+    scanner = Scanner(parse_template(template or "%f", who), options)
+    line = re.compile(rf"(?s:.*?)(?:{scanner.line_end}|\Z)")
+    for _ in range(min(request.header_lines, len(source))):
+        at = line.match(source, at).end()  # type: ignore[union-attr]
+    if not template:
+        scanner = Scanner(scanner.fields * scanner.first_row_width(source, at), options)  # type: ignore[operator]
+    words, end, failed = scanner.scan(source, at, request.repeat)
+    if failed is not None and not request.returns_on_error:
+        row = len(words[failed]) + 1
+        raise OctaveError(f"{who}: Read error in field {failed + 1} of row {row}")
+    is_finished = failed is None and source.endswith(tuple(scanner.stops))
+    height = len(words[0]) if request.collects or is_finished else 0
+    kept = [pair for pair in zip(scanner.fields, words) if pair[0].is_kept]
+    padded = [(field, column + [""] * (height - len(column))) for field, column in kept]
+    return [column_values(field, column, options) for field, column in padded], end
+
+
+@builtin("textscan")
+def textscan(source: Value, *arguments: Value, session: Interpreter) -> Value:
+    """columns = textscan (source, template)
+    columns = textscan (source, template, repeat, option, value, ...)
+    [columns, place, message] = textscan (...)
+
+    Read a string or an open file into a cell array with a column for each conversion: %f, %f32,
+    %d, %d8 to %u64, %s, %q (a word that may be quoted), %c or %[...]. A star, as in %*s, drops the
+    field. The options are "Delimiter", "HeaderLines", "CommentStyle", "EmptyValue", "TreatAsEmpty",
+    "MultipleDelimsAsOne", "CollectOutput", "EndOfLine", "Whitespace" and "ReturnOnError".
+
+    Example: c = textscan ("ann,31\\nbo,25", "%s %f", "Delimiter", ",")
+    """
+    file = None if is_char(source) else open_file(session, source, "textscan")
+    request = _request("textscan", arguments, "%f")
+    if file is None:
+        columns, place = _columns("textscan", text(source, ""), 0, request)
+    elif not file.allows("textscan", "reading"):
+        raise OctaveError(file.error)
+    else:
+        file.extend_to_end()
+        columns, file.at = _columns("textscan", file.window, file.at, request)
+        file.ended, place = file.at == len(file.window), file.tell()
+        if file.encoding != "utf-8":
+            decoded = np.frompyfunc(file.decoded, 1, 1)
+            columns = [decoded(each) if each.dtype == object else each for each in columns]
+    if request.collects:
+        runs = groupby(columns, lambda column: column.real.dtype)
+        columns = [np.hstack(list(run)) for _, run in runs]
+    return cell([simplify(column) for column in columns]), place, ""
+
+
+def _outputs(who: str, source: str, arguments: Sequence[Value], nargout: int) -> Value:
+    request = _request(who, arguments, "%f" * max(nargout, 1))
+    if not request.template:
+        request = request._replace(collects=True)
+        if who == "textread" and request.options.empty_value != request.options.empty_value:
+            request.options.empty_value = 0.0
+    columns, _ = _columns(who, source, 0, request)
+    if not request.template and nargout < 2:
+        return np.hstack(columns)
+    if len(columns) != max(nargout, 1):
+        raise OctaveError(
+            f"{who}: the number of output variables must match that specified by FORMAT"
+        )
+    return tuple(columns) if source else (EMPTY,) * len(columns)
+
+
+@builtin("strread")
+def strread(source: Value, *arguments: Value, nargout: int) -> Value:
+    """[a, b, ...] = strread (string, template)
+    [a, b, ...] = strread (string, template, repeat, option, value, ...)
+
+    Read a string as `textscan` does, with each column as an output. A word that is not a number
+    gives NaN where one is expected.
+
+    Example: [names, ages] = strread ("ann 31 bo 25", "%s %d")
+    """
+    string = text(source, "strread: STR and FORMAT arguments must be strings")
+    return _outputs("strread", string, arguments, nargout)
+
+
+@builtin("textread")
+def textread(file: Value, *arguments: Value, nargout: int, session: Interpreter) -> Value:
+    """[a, b, ...] = textread (file, template)
+    [a, b, ...] = textread (file, template, repeat, option, value, ...)
+
+    Read a file as `strread` does a string. An empty template gives a matrix of the numbers.
+
+    Example: [names, ages] = textread ("people.txt", "%s %d", "headerlines", 1);
+    """
+    name = text(file, "textread: arguments FILENAME and FORMAT must be strings")
+    try:
+        source = text(session.call("fileread", name), "")
+    except OctaveError:
+        raise OctaveError(f"textread: could not open '{name}' for reading") from None
+    return _outputs("textread", source, arguments, nargout)
