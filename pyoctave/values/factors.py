@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from pyoctave.errors import warn
@@ -85,8 +87,8 @@ def mirrored(matrix: Array) -> Array:
     return np.where(np.tri(len(matrix), dtype=bool), matrix, adjoint(matrix)).T.conj()
 
 
-def is_negligible(rcond: float, matrix: Array) -> bool:
-    return not rcond > (2.0**-24 if matrix.dtype.char in "fF" else 2.0**-53)
+def is_negligible(rcond: float, dtype: np.dtype[Any]) -> bool:
+    return not rcond > (2.0**-24 if dtype.char in "fF" else 2.0**-53)
 
 
 def warn_singular(rcond: float) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
-from importlib.util import module_from_spec
+from importlib.util import find_spec, module_from_spec
 from typing import Any
 
 from pyoctave.values.model import Array
@@ -31,10 +31,11 @@ def _routine(name: str, code: str) -> Callable[..., Any]:
 
 @cache
 def _wrappers() -> Any:
-    """The extension behind `scipy.linalg.lapack`: alone, it loads in an eighth of the time."""
-    import scipy
-
-    folder = os.path.join(scipy.__path__[0], "linalg")
+    """The extension behind `scipy.linalg.lapack`: alone, it loads in a tenth of the time."""
+    if os.name == "nt":
+        import_module("scipy")  # which tells Windows where its libraries are
+    package: Any = find_spec("scipy")
+    folder = os.path.join(package.submodule_search_locations[0], "linalg")
     spec = PathFinder.find_spec("scipy.linalg._flapack", [folder])
     if spec is None or spec.loader is None or "scipy.linalg" in sys.modules:
         return import_module("scipy.linalg.lapack")

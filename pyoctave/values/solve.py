@@ -61,7 +61,7 @@ def solve(matrix: Array, right: Array, transposed: bool = False) -> Array:
         matrix, right = matrix.astype(dtype, copy=False), right.astype(dtype, copy=False)
     if matrix.shape[0] == matrix.shape[1] and matrix.size and right.size:
         factors = Factors(matrix)
-        if is_negligible(factors.rcond, matrix):
+        if is_negligible(factors.rcond, matrix.dtype):
             warn_singular(factors.rcond)
         if factors.rcond != 0 or factors.kind != FULL:
             return factors.solve(right, transposed)

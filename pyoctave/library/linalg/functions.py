@@ -1,0 +1,141 @@
+"""The exponential, logarithm and square root of a matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pyoctave.errors import warn
+from pyoctave.library.linalg.operands import complexified, diagonal_of, square_of
+from pyoctave.library.linalg.schur import complex_schur_form
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import integer
+from pyoctave.values.factors import UPPER, Factors, adjoint
+from pyoctave.values.model import Array, Diagonal, Value
+
+_PADE_DEGREE = 7
+_PADE_RADIUS = 0.264  # within this distance of the identity, that degree is exact to rounding
+
+
+def _is_diagonal(matrix: Array) -> bool:
+    return np.count_nonzero(matrix) == np.count_nonzero(matrix.diagonal())
+
+
+def _of_diagonal(function: Callable[[Array], Array], matrix: Array, like: Value) -> Value:
+    elements = function(matrix.diagonal())
+    return diagonal_of(elements) if type(like) is Diagonal else np.diag(elements)
+
+
+@builtin("expm")
+def expm(a: Value) -> Value:
+    """b = expm (a)
+
+    The matrix exponential, eye (n) + a + a^2 / 2 + a^3 / 6 + ...
+
+    Example: expm ([0 1; -1 0])
+    """
+    matrix = square_of(a, "expm")
+    if _is_diagonal(matrix):
+        return _of_diagonal(np.exp, matrix, a)
+    import scipy.linalg
+
+    return scipy.linalg.expm(matrix) if np.isfinite(matrix).all() else matrix * np.nan
+
+
+def _triangular_root(triangle: Array) -> Array:
+    """The principal square root, column by column."""
+    if (triangle.diagonal().real < 0).any():
+        triangle = complexified(triangle)
+    root = np.array(triangle, order="F")
+    diagonal = np.sqrt(triangle.diagonal())
+    np.fill_diagonal(root, diagonal)
+    for column in range(1, len(root)):
+        above = root[:column, column]
+        if not above.any():
+            continue
+        shifted = root[:column, :column] + diagonal[column] * np.eye(column, dtype=root.dtype)
+        if shifted.diagonal().all():
+            above[:] = Factors(shifted, UPPER).solve(above)
+            continue
+        for row in reversed(range(column)):
+            if above[row]:
+                above[row] /= shifted[row, row]
+                above[:row] -= shifted[:row, row] * above[row]
+    return root
+
+
+def _restored(basis: Array, result: Array, matrix: Array, triangle: Array) -> Array:
+    """A function of the Schur form, as one of the matrix: real where it must be."""
+    values = triangle.diagonal()
+    result = result if triangle is matrix else basis @ result @ adjoint(basis)
+    is_real = matrix.dtype.kind == "f" and not ((values.imag == 0) & (values.real < 0)).any()
+    return result.real if is_real else result
+
+
+def _triangular_form(matrix: Array) -> tuple[Array, Array]:
+    return complex_schur_form(matrix) if np.tril(matrix, -1).any() else (matrix, matrix)
+
+
+@builtin("sqrtm")
+def sqrtm(a: Value, *, nargout: int = 1) -> Value:
+    """s = sqrtm (a)
+    [s, residual] = sqrtm (a)
+
+    The principal square root of a matrix, such that s * s = a, and the relative error in that.
+
+    Example: sqrtm ([2 1; 1 2])
+    """
+    matrix = square_of(a, "sqrtm")
+    if _is_diagonal(matrix):
+        return _of_diagonal(np.emath.sqrt, matrix, a), 0.0
+    if not np.triu(matrix, 1).any():
+        root, residual = sqrtm(matrix.T, nargout=nargout)
+        return root.T, residual
+    basis, triangle = _triangular_form(matrix)
+    if not triangle.diagonal().all():
+        warn("sqrtm: matrix is singular; may not have a square root", "Octave:sqrtm:SingularMatrix")
+    root = _restored(basis, _triangular_root(triangle), matrix, triangle)
+    return root, np.linalg.norm(root @ root - matrix) / np.linalg.norm(matrix) if nargout > 1 else 0
+
+
+@builtin("logm")
+def logm(a: Value, limit: Value = 100.0) -> Value:
+    """s = logm (a)
+    [s, roots] = logm (a, limit)
+
+    The matrix logarithm, such that expm (s) = a. It takes square roots, at most LIMIT of them,
+    until the matrix is near the identity; ROOTS is how many it took.
+
+    Example: logm ([2 1; 1 2])
+    """
+    matrix = square_of(a, "logm")
+    most = integer(limit, "logm: OPT_ITERS must be an integer")
+    if _is_diagonal(matrix):
+        return _of_diagonal(np.emath.log, matrix, a), 0
+    basis, triangle = _triangular_form(matrix)
+    values = triangle.diagonal()
+    if ((values.imag == 0) & (values.real < 0)).any():
+        warn(
+            "logm: principal matrix logarithm is not defined for matrices with negative "
+            "eigenvalues; computing non-principal logarithm",
+            "Octave:logm:non-principal",
+        )
+    identity, near, roots = np.eye(len(matrix), dtype=matrix.dtype), triangle, 0
+    while np.linalg.norm(near - identity, 1) > _PADE_RADIUS:
+        if roots == most:
+            warn("logm: maximum number of square roots exceeded; results may still be accurate")
+            break
+        near, roots = _triangular_root(near), roots + 1
+    logarithm = 2.0**roots * _near_logarithm(near - identity, identity)
+    np.fill_diagonal(logarithm, np.emath.log(values))
+    return _restored(basis, logarithm, matrix, triangle), roots
+
+
+def _near_logarithm(excess: Array, identity: Array) -> Array:
+    """log (I + excess): Gauss-Legendre quadrature of its integral is the Padé approximant."""
+    nodes, weights = np.polynomial.legendre.leggauss(_PADE_DEGREE)
+    total = np.zeros_like(excess)
+    for node, weight in zip(nodes.tolist(), weights.tolist()):
+        total += weight / 2 * Factors(identity + (node + 1) / 2 * excess, UPPER).solve(excess)
+    return total

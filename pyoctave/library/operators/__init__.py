@@ -1,0 +1,1 @@
+"""The operators as functions, concatenation and bit operations."""

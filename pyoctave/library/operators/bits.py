@@ -1,0 +1,167 @@
+"""Operations on the bits of whole numbers."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import integer
+from pyoctave.values.convert import cast, numeric
+from pyoctave.values.integers import Operation
+from pyoctave.values.kinds import class_of, is_numeric, kind_of
+from pyoctave.values.model import DOUBLE, LOGICAL, Array, Value
+from pyoctave.values.promotion import result_dtype
+
+_WIDEST = np.dtype(np.uint64)
+_FLINTMAX = 2.0**53
+
+
+def _is_whole(value: Value) -> bool:
+    return type(value) is float and 0 <= value < _FLINTMAX and value.is_integer()
+
+
+def _width(dtype: np.dtype[Any]) -> int:
+    """The number of bits that a class holds exactly."""
+    return np.finfo(dtype).nmant + 1 if dtype.kind == "f" else 8 * dtype.itemsize
+
+
+def _bits(elements: Array, dtype: np.dtype[Any]) -> Array:
+    """The elements in an integer class that has all the bits of this class."""
+    return cast(elements, _WIDEST if dtype.kind == "f" else dtype)
+
+
+def _paired(complaint: str, *arrays: Array) -> list[Array]:
+    """Arrays that are of one size or scalars, such that NumPy broadcasts them."""
+    if len({elements.shape for elements in arrays if elements.size != 1}) > 1:
+        raise OctaveError(complaint)
+    return [elements.ravel() if elements.size == 1 else elements for elements in arrays]
+
+
+def declare_bitwise(name: str, operation: Operation, which: str) -> None:
+    text = (
+        f"z = {name} (x, y)\n\nThe number whose bits are set where {which} set in the whole "
+        f"numbers X and Y.\n\nExample: {name} (12, 10)"
+    )
+
+    @builtin(name, help=text)
+    def bitwise(a: Value, b: Value) -> Value:
+        if _is_whole(a) and _is_whole(b):
+            return float(operation(int(a), int(b)))
+        if kind_of(a) in "SOV" or kind_of(b) in "SOV":
+            raise OctaveError(f"{name}: invalid operand type")
+        x, y = numeric(a).real, numeric(b).real
+        dtype = LOGICAL if x.dtype == y.dtype == LOGICAL else result_dtype(x.dtype, y.dtype)
+        if dtype is None:
+            raise OctaveError(f"{name}: must have matching operand types")
+        complaint = f"{name}: size of X and Y must match, or one operand must be a scalar"
+        x, y = _paired(complaint, _bits(x, dtype), _bits(y, dtype))
+        return operation(x, y).astype(dtype, copy=False)
+
+
+declare_bitwise("bitand", operator.and_, "both are")
+declare_bitwise("bitor", operator.or_, "at least one is")
+declare_bitwise("bitxor", operator.xor, "exactly one is")
+
+
+@builtin("bitshift")
+def bitshift(a: Value, shift: Value, count: Value = 64.0) -> Value:
+    """b = bitshift (a, k)
+    b = bitshift (a, k, n)
+
+    Move the bits of A left by K places, or right if K is negative, and keep the lowest N.
+
+    Example: bitshift (10, [-1 0 1])
+    """
+    kept = integer(count, "bitshift: N must be a scalar integer")
+    if kept < 0:
+        raise OctaveError("bitshift: number of bits in mask must be positive")
+    if _is_whole(a) and type(shift) is float and shift.is_integer() and abs(shift) < 64:
+        moved = int(a) << int(shift) if shift > 0 else int(a) >> int(-shift)
+        return float(moved % 2 ** min(kept, 53))
+    if kind_of(a) not in "fiu":
+        raise OctaveError(f"bitshift: not defined for {class_of(a)} objects")
+    elements, places = numeric(a), numeric(shift, "bitshift").real.astype(DOUBLE)
+    if (places % 1).any():
+        raise OctaveError("bitshift: K must be a scalar or array of integers")
+    complaint = "bitshift: size of A and N must match, or one operand must be a scalar"
+    elements, places = _paired(complaint, elements, places)
+    dtype = elements.dtype
+    bits = abs(elements).astype(_WIDEST) if dtype.kind == "f" else elements
+    left, right = (amount.clip(0, 64).astype(bits.dtype) for amount in (places, -places))
+    result = (bits << left) >> right
+    if kept < _width(dtype) or dtype.kind == "f":
+        sign = np.iinfo(bits.dtype).min
+        result &= bits.dtype.type(2 ** min(kept, _width(dtype)) - 1 | sign)
+    return np.copysign(result.astype(dtype), elements) if dtype.kind == "f" else result
+
+
+def _whole_numbers(value: Value, who: str) -> Array:
+    if not is_numeric(value):
+        raise OctaveError(f"{who}: invalid class {class_of(value)}")
+    return numeric(value).real
+
+
+def _positions(position: Value, most: int, who: str) -> Array:
+    """Bit numbers, counted from 0."""
+    places = numeric(position, who).real
+    if not ((places >= 1) & (places <= most)).all():
+        raise OctaveError(f"{who}: N must be in the range [1,{most}]")
+    return places.astype(np.uint8) - 1
+
+
+@builtin("bitcmp")
+def bitcmp(a: Value, count: Value | None = None) -> Value:
+    """c = bitcmp (a)
+    c = bitcmp (a, k)
+
+    Flip the lowest K bits of A, or all the bits that its class holds exactly.
+
+    Example: bitcmp (7, 4)
+    """
+    elements = _whole_numbers(a, "bitcmp")
+    width = _width(elements.dtype)
+    if count is not None:
+        width = max(0, min(width, integer(count, "bitcmp: K must be a scalar integer")))
+    bits = _bits(elements, elements.dtype)
+    return (~bits & np.uint64(2**width - 1).astype(bits.dtype)).astype(elements.dtype)
+
+
+@builtin("bitget")
+def bitget(a: Value, position: Value) -> Value:
+    """b = bitget (a, n)
+
+    Whether bit N of A is set. The lowest bit is number 1.
+
+    Example: bitget (10, 4:-1:1)
+    """
+    if _is_whole(a) and _is_whole(position) and 1 <= position <= 53:
+        return int(a) >> int(position - 1) & 1 == 1
+    elements = _whole_numbers(a, "bitget")
+    places = _positions(position, _width(elements.dtype), "bitget")
+    complaint = "bitget: A and N must be the same size or scalar"
+    bits, places = _paired(complaint, _bits(elements, elements.dtype), places)
+    return (bits >> places.astype(bits.dtype)) & 1 != 0
+
+
+@builtin("bitset")
+def bitset(a: Value, position: Value, state: Value = True) -> Value:
+    """b = bitset (a, n)
+    b = bitset (a, n, value)
+
+    Set bit N of A, or clear it where VALUE is zero. The lowest bit is number 1.
+
+    Example: bitset (1, 3:5)
+    """
+    elements = _whole_numbers(a, "bitset")
+    if (elements < 0).any():
+        raise OctaveError("bitset: A must be >= 0")
+    dtype = elements.dtype
+    places = _positions(position, _width(dtype) - (dtype.kind == "i"), "bitset")
+    complaint = "bitset: A, N, and VAL must be the same size or scalar"
+    bits, places, wanted = _paired(complaint, _bits(elements, dtype), places, numeric(state))
+    mask = 1 << places.astype(bits.dtype)
+    return np.where(wanted != 0, bits | mask, bits & ~mask).astype(dtype)

@@ -1,0 +1,1 @@
+"""Sparse matrices: building, ordering and solving."""
