@@ -40,14 +40,17 @@ def _target(node: Expression, operator: Token) -> tree.Name | tree.Index:
 
 
 def _outputs(node: tree.Matrix, operator: Token) -> list[tree.Name | tree.Index | tree.Marker]:
-    if len(node.rows) != 1 or any(type(element) is tree.Number for element in node.rows[0]):
+    if not node.rows:
+        raise Refusal(operator[2], "invalid empty left hand side of assignment")
+    if len(node.rows) > 1 or any(type(element) is tree.Number for element in node.rows[0]):
         raise Refusal(operator[2], "invalid left hand side of assignment")
     outputs: list[tree.Name | tree.Index | tree.Marker] = []
     for element in node.rows[0]:
         while type(element) is tree.Unary and element.operator == "!":  # [~ i] = max (x)
             outputs.append(tree.Marker("~", element.at))
             element = element.operand
-        outputs.append(element if type(element) is tree.Marker else _target(element, operator))
+        is_ignored = type(element) is tree.Marker and element.symbol == "~"
+        outputs.append(element if is_ignored else _target(element, operator))  # type: ignore[arg-type]
     return outputs
 
 
@@ -59,8 +62,24 @@ def _require_distinct(names: list[tuple[str, Span]]) -> None:
         seen.add(name)
 
 
-def _one(operator: Token) -> tree.Number:
-    return tree.Number(1.0, "1", "", operator[2])
+def _one(at: Span) -> tree.Number:
+    return tree.Number(1.0, "1", "", at)
+
+
+def _quiet(statement: tree.Statement) -> tree.Statement:
+    if type(statement) is tree.Evaluate and type(statement.expression) is tree.PostIncrement:
+        target, sign, at = statement.expression
+        return tree.Evaluate(tree.Assign(target, sign, _one(at), at), False, at)
+    return statement
+
+
+def _shown(statement: tree.Statement) -> tree.Statement:
+    if type(statement) is not tree.Evaluate:
+        return statement
+    expression, _, at = statement
+    if type(expression) is tree.Assign and expression.value.at < expression.target.at:
+        expression = tree.Unary("+", expression, at)  # `++x` shows as `ans`, not as `x`
+    return tree.Evaluate(expression, True, at)
 
 
 class Builder:
@@ -194,7 +213,7 @@ class Builder:
         if not isinstance(operand, tree.Name | tree.Index):  # two signs, as in MATLAB's `--1`
             return tree.Unary(sign, tree.Unary(sign, operand, at), at)
         self.last_change = operator
-        return tree.Assign(_target(operand, operator), sign, _one(operator), at)
+        return tree.Assign(_target(operand, operator), sign, _one(operator[2]), at)
 
     def post_increment(self, operand: Expression, operator: Token) -> tree.PostIncrement:
         self.last_change = operator
@@ -208,9 +227,7 @@ class Builder:
             return tree.Assign(_target(left, operator), update, value, at)
         outputs = _outputs(left, operator)
         if update:
-            if len(outputs) > 1 or isinstance(outputs[0], tree.Marker):
-                raise Refusal(operator[2], "computed multiple assignment not allowed")
-            return tree.Assign(outputs[0], update, value, at)
+            raise Refusal(operator[2], "computed multiple assignment not allowed")
         self.tildes.difference_update(output.at for output in outputs)
         return tree.MultiAssign(tuple(outputs), value, at)
 
@@ -220,22 +237,16 @@ class Builder:
         return tuple(statements)
 
     def unterminated_block(self, statements: list[tree.Statement], last: tree.Statement) -> Block:
-        return (*statements, last)
+        return (*statements, _shown(last))
 
     def add_terminated(
         self, statements: list[tree.Statement], statement: tree.Statement, separator: Token
     ) -> list[tree.Statement]:
-        if separator[0] == ";" and type(statement) is tree.Evaluate:
-            statement = tree.Evaluate(statement.expression, False, statement.at)
-        statements.append(statement)
+        statements.append(_quiet(statement) if separator[0] == ";" else _shown(statement))
         return statements
 
     def evaluate(self, expression: Expression) -> tree.Evaluate:
-        if type(expression) is tree.PostIncrement:
-            target, sign, at = expression
-            one = tree.Number(1.0, "1", "", at)
-            return tree.Evaluate(tree.Assign(target, sign, one, at), False, at)
-        return tree.Evaluate(expression, True, expression.at)
+        return tree.Evaluate(expression, False, expression.at)
 
     def command(self, name: Token, words: list[Token]) -> tree.Evaluate:
         arguments = tuple(tree.String(word, False, at) for _, word, at in words)
@@ -304,7 +315,7 @@ class Builder:
 
     def spmd(self, opener: Token, body: Block, closer: Token) -> tree.If:
         """With one worker, the block simply runs."""
-        return tree.If((self.clause(_one(opener), body),), (), _block_span(opener, closer))
+        return tree.If((self.clause(_one(opener[2]), body),), (), _block_span(opener, closer))
 
     # Functions and classes
 

@@ -93,11 +93,10 @@ class Lexer:
                 at = (line, start - offset, line, self.position - offset)
                 spaced = start > before or start == self.continued
                 methods[group](self, source[start : self.position], at, spaced)
-            if self.continued == size and self.inside == TOP:
-                self.emit("NEWLINE", "\n", self.tokens[-1][2] if self.tokens else (1, 0, 1, 0))
         except Refusal as refusal:
             self.emit("FAULT", refusal, refusal.at)
-        self.emit(END, "", (self.line, 0, self.line, 0))
+        column = self.position - self.line_start
+        self.emit(END, "", (self.line, column, self.line, column))
         return self.tokens
 
     def emit(self, kind: str, value: object, at: Span) -> None:
@@ -151,7 +150,7 @@ class Lexer:
         if block in _WITHOUT_STATEMENTS:
             return
         self.in_preamble = False
-        if self.source[self.position] in " \t" and self.is_command(text):
+        if self.source.startswith((" ", "\t", "..."), self.position) and self.is_command(text):
             words, end = literals.command_words(self.source, self.position, at)
             at = self.advance(end, (at[0], at[3] + 1, at[0], at[3] + 1))
             for word in words:
@@ -165,7 +164,7 @@ class Lexer:
         if not found or name in _NEVER_COMMANDS:
             return False
         kind, text = found.lastgroup, found[0].lstrip(" \t")
-        if kind in ("newline", "separator", "closing") or text in ("=", "("):
+        if kind in ("newline", "separator", "opening", "closing") or text in ("=", "\\", ".'"):
             return False
         if kind in ("word", "number"):
             return True
@@ -334,9 +333,10 @@ class Lexer:
         was_continued = self.continued == self.line_start
         self.line += 1
         self.line_start = self.position
+        if text[1:].rstrip() == "{" and not self.skip_block_comment(at) and comment_line:
+            self.advance(len(self.source), at)
+            was_continued = True  # like a `...`, an open comment asks for more lines
         if comment_line:
-            if text[1:].rstrip() == "{":
-                self.skip_block_comment(at)
             if was_continued:
                 self.continued = self.position
         elif self.inside == TOP:
@@ -346,15 +346,14 @@ class Lexer:
         elif self.inside >= ROW:
             self.separator(";", (at[0], at[1], at[0], at[1] + 1), spaced)
 
-    def skip_block_comment(self, at: Span) -> None:
+    def skip_block_comment(self, at: Span) -> bool:
         depth = 1
         for mark in re.compile(_BLOCK_COMMENT_MARK).finditer(self.source, self.position):
             depth += 1 if mark[1] == "{" else -1
             if not depth:
                 self.advance(mark.end(), at)
-                return
-        self.advance(len(self.source), at)
-        self.continued = self.position
+                return True
+        return False
 
     def continuation(self, text: str, at: Span, spaced: bool) -> None:
         self.line += 1

@@ -57,9 +57,9 @@ def _close_functions(tokens: list[Token], lexer: Lexer) -> list[Token]:
     """Where functions have no `end`, each one runs up to the next, or to the end of the text."""
     if not lexer.blocks or any(keyword != "function" for keyword, _, _ in lexer.blocks):
         return tokens
-    first = lexer.blocks[0]
-    if any(opener[0] == "function" and opener[2] > first[2] for opener, _ in lexer.closed):
+    if any(opener[0] == "function" for opener, _ in lexer.closed):
         return tokens
+    first = lexer.blocks[0]
     closed: list[Token] = []
     for token in tokens:
         if token[0] in ("function", table.END) and token[2] > first[2]:

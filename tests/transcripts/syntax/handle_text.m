@@ -1,0 +1,6 @@
+handles = {@(x) x+1, @(x,~,varargin){x,'a',"c\n\""}, @() 1.50e3+1_0+3i, @(x) x(:,end)'.', ...
+           @(x) !x&&~x||-x~=+1, @(x) x{1}.a.(b)(2), @() 1:2:3, @(a) @(b) a+b, ...
+           @(x) [x(1) x{2}; f(g(1)) -1], @(x) x*[1 2], @(x) max(x,[],2), @(x=1) (x+1).^2};
+for k = 1:numel (handles)
+  disp (func2str (handles{k}));
+end
