@@ -10,7 +10,7 @@ import struct
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from pyoctave.display.numbers import Column, engineering, fraction, stored
+from pyoctave.display.numbers import Column, engineering, fitted_fraction, fraction, stored
 from pyoctave.display.settings import Settings
 
 RATIONAL_WIDTH = 9
@@ -58,7 +58,7 @@ def is_scaled(survey: Survey, settings: Settings) -> bool:
 @lru_cache(maxsize=512)
 def _column(survey: Survey, mode: str, precision: int, uppercase: bool) -> Column:
     capacity = 8 if survey.single else 16
-    precision = min(precision, capacity)
+    precision = min(precision, capacity) or 1
     if mode == "fixed":
         fixed = _fixed(survey, precision, min(precision * 3 // 2, capacity))
         if fixed:
@@ -82,11 +82,11 @@ def _column(survey: Survey, mode: str, precision: int, uppercase: bool) -> Colum
     if mode == "bank":
         if scalar:
             return Column(max(survey.largest, 0) + 3, ".2f")
-        return Column(max(survey.largest, 1) + 4, ".2f")
+        return Column(max(survey.largest, survey.form != "range") + 4, ".2f")
     if mode == "rat":
         if survey.form.endswith("scalar"):
-            return Column(0, spell=partial(fraction, length=RATIONAL_WIDTH))
-        return Column(RATIONAL_WIDTH, spell=_fitted_fraction)
+            return Column(0, spell=fraction)
+        return Column(RATIONAL_WIDTH, spell=partial(fitted_fraction, width=RATIONAL_WIDTH))
     if mode in ("free", "none"):
         return Column(0, spell="%g".__mod__)
     pack = struct.Struct("<f" if survey.single else "<d").pack
@@ -99,9 +99,10 @@ def _fixed(survey: Survey, precision: int, most_digits: int) -> Column | None:
     sign = survey.form != "scalar"
     if survey.whole:
         width = max(survey.largest, survey.smallest, 1) + sign
-        if not survey.finite:
-            width = max(width, 3 + sign)
-        return Column(width, f".{width}g") if width <= most_digits or not survey.finite else None
+        if width > most_digits:
+            return None
+        width = width if survey.finite else max(width, 3 + sign)
+        return Column(width, f".{width}g")
     before = max(survey.largest, survey.smallest, 1)
     after = max(_decimals(survey.largest, precision), _decimals(survey.smallest, precision))
     if not sign and survey.largest == 0:
@@ -120,11 +121,6 @@ def _decimals(digits: int, precision: int) -> int:
 def _has_long_exponent(survey: Survey) -> bool:
     if survey.form == "scalar":
         return False
-    if survey.whole or survey.form.startswith("complex"):
-        return survey.largest > 100
+    if survey.form.startswith("complex") or (survey.whole and survey.form == "matrix"):
+        return max(survey.largest, -survey.smallest) > 100
     return max(abs(survey.largest), abs(survey.smallest)) >= 100
-
-
-def _fitted_fraction(number: float) -> str:
-    text = fraction(number, RATIONAL_WIDTH)
-    return text if len(text) <= RATIONAL_WIDTH else "*"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from math import copysign, isfinite, isnan
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from pyoctave.display.layout import Survey, choose, imaginary_column, is_scaled
 from pyoctave.display.numbers import Column, digits_of, stored
 from pyoctave.display.settings import Settings
-from pyoctave.values.model import SINGLE, Array, Range
+from pyoctave.values.model import NA, SINGLE, Array, Range
 
 _FREE_MODES = ("free", "none")
 _STORED_MODES = ("hex", "bit", "native-hex", "native-bit")
@@ -28,7 +29,7 @@ def real_scalar(number: float, settings: Settings, single: bool = False) -> str:
 def complex_scalar(number: complex, settings: Settings, single: bool = False) -> str:
     if settings.mode == "+":
         return "c" if number.real and number.imag else _sign_of_complex(number, settings)
-    parts = (number.real, number.imag)
+    parts = (number.real, 0.0 if settings.mode == "bank" else number.imag)
     smallest, largest = sorted(digits_of(abs(part)) for part in parts)
     whole = all(part.is_integer() or not isfinite(part) for part in parts)
     survey = Survey("complex scalar", largest, smallest, whole, all(map(isfinite, parts)), single)
@@ -71,11 +72,11 @@ def matrix(elements: Array, settings: Settings, margin: str, diagonal: bool = Fa
     if diagonal and settings.mode not in ("+", *_FREE_MODES):
         zero = "0".rjust(width)
         texts = [text if k // columns == k % columns else zero for k, text in enumerate(texts)]
-    return heading + _aligned(texts, columns, width, settings, margin)
+    return heading + _aligned(texts, columns, width + (kind == "c"), settings, margin)
 
 
 def range_row(numbers: Range, settings: Settings, margin: str) -> str:
-    ends = sorted(digits_of(abs(end)) for end in (numbers.start, numbers.last))
+    ends = sorted(digits_of(abs(end)) for end in (numbers.start, numbers.limit))
     whole = float(numbers.start).is_integer() and float(numbers.step).is_integer()
     survey = Survey("range", ends[1], ends[0], whole, True, False)
     heading, elements = _take_out_factor(numbers.full()[0].tolist(), survey, settings, margin)
@@ -83,7 +84,9 @@ def range_row(numbers: Range, settings: Settings, margin: str) -> str:
     texts = list(map(column.text, elements))
     if settings.mode in _FREE_MODES:
         texts[0] = " " + texts[0]
-    return heading + _aligned(texts, numbers.count, column.width, settings, margin)
+    roomier = copy(settings)  # the margin does not count against the width of a range
+    roomier.width += len(margin)
+    return heading + _aligned(texts, numbers.count, column.width, roomier, margin)
 
 
 def integer_texts(elements: Array, settings: Settings) -> list[str]:
@@ -105,7 +108,9 @@ def integer_width(elements: Array, settings: Settings) -> int:
         return 0
     if settings.mode in _STORED_MODES:
         return len(integer_texts(elements.flat[:1], settings)[0])
-    lowest, highest = int(elements.min()), int(elements.max())
+    if elements.dtype.kind == "i":  # Octave leaves the most negative integer out of account
+        elements = elements[elements != np.iinfo(elements.dtype).min]
+    lowest, highest = int(elements.min(initial=0)), int(elements.max(initial=0))
     return len(str(max(-lowest, highest))) + (lowest < 0) + 3 * (settings.mode == "bank")
 
 
@@ -122,8 +127,6 @@ def integer_matrix(
 
 def _reals(elements: Array) -> list[float]:
     if elements.dtype == SINGLE and np.isnan(elements).any():
-        from pyoctave.values.model import NA
-
         missing = elements.view(np.uint32) == 0x7FC207A2
         elements = np.where(missing, NA, elements.astype(float))
     return elements.ravel().tolist()
@@ -184,18 +187,19 @@ def _complex_texts(
     """The text of each number, and the width of a column of them."""
     mode, real = settings.mode, choose(survey, settings)
     if mode in ("bank", "+"):
-        return [real.text(number.real) for number in numbers], real.width
+        shown = [abs(x) if mode == "+" and x.imag else x.real for x in numbers]
+        return list(map(real.text, shown)), real.width
     if mode in _FREE_MODES:
         return [f"({number.real:g},{number.imag:g})" for number in numbers], 0
     if mode in _STORED_MODES:
         texts = [f"{real.text(number.real)}  {real.text(number.imag)}i" for number in numbers]
         return texts, 2 * real.width + 3
     imaginary = imaginary_column(real, survey, settings)
-    texts = [real.text(number.real) + _imaginary(number.imag, imaginary) for number in numbers]
+    texts = [real.text(number.real) + imaginary_text(number.imag, imaginary) for number in numbers]
     return texts, real.width + imaginary.width + 4
 
 
-def _imaginary(part: float, column: Column) -> str:
+def imaginary_text(part: float, column: Column) -> str:
     if copysign(1, part) < 0 and not isnan(part):
         return f" - {column.text(-part)}i"
     return f" + {column.text(part)}i"

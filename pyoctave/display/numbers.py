@@ -62,8 +62,8 @@ def nearest(number: float) -> float:
     return copysign(floor(abs(number) + 0.5), number) if abs(number) < 2**52 else number
 
 
-def fraction(number: float, length: int) -> str:
-    """The best continued-fraction approximation whose text has at most `length` characters."""
+def fraction(number: float, length: int = 10) -> str:
+    """The best continued-fraction approximation within `length` characters, less the sign."""
     if not isfinite(number):
         return {"Inf": "1/0", "-Inf": "-1/0", "NaN": "0/0", "NA": "NA"}[nonfinite_text(number)]
     top, bottom, last_top, last_bottom = nearest(number), 1.0, 1.0, 0.0
@@ -75,7 +75,12 @@ def fraction(number: float, length: int) -> str:
         top, last_top = top * step + last_top, top
         bottom, last_bottom = bottom * step + last_bottom, bottom
         closer = f"{int(top * copysign(1, bottom))}/{int(abs(bottom))}"
-        if len(closer) > length or max(abs(top), abs(bottom)) >= 2**31 - 1:
+        if len(closer.lstrip("-")) > length or max(abs(top), abs(bottom)) >= 2**31 - 1:
             break
         text = closer
-    return text
+    return "*" if number and text == "0" else text
+
+
+def fitted_fraction(number: float, width: int) -> str:
+    """A fraction for a column of this width; "*" for a number that is too large."""
+    return "*" if digits_of(abs(number)) > width - 3 else fraction(number, width - 1)

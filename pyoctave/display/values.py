@@ -31,7 +31,9 @@ def named(name: str, value: Value, settings: Settings) -> str:
     """What a statement without a semicolon prints."""
     if type(value) is float:
         return f"{name} = {matrices.real_scalar(value, settings)}\n"
-    return _named(name, value, settings, "", settings.struct_levels_to_print)
+    if type(value) is np.ndarray and value.dtype.kind == "f" and value.ndim == 2 and value.size > 1:
+        return f"{name} =\n{settings.gap}{matrices.matrix(value, settings, '')}\n"
+    return _named(name, value, settings, "", settings.struct_levels_to_print, "\n")
 
 
 def plain(value: Value, settings: Settings) -> str:
@@ -40,22 +42,19 @@ def plain(value: Value, settings: Settings) -> str:
     return _line(value, settings, levels) or _block(value, settings, "", levels)
 
 
-def _named(name: str, value: Value, settings: Settings, margin: str, levels: int) -> str:
-    """`levels` is how many more levels of structs print their values."""
-    form, gap = type(value), settings.gap
-    if form is np.ndarray and value.dtype.kind == "f" and value.ndim == 2 and value.size > 1:
-        return f"{margin}{name} =\n{gap}{matrices.matrix(value, settings, margin)}\n"
+def _named(name: str, value: Value, settings: Settings, margin: str, levels: int, end: str) -> str:
+    """`levels` more levels of structs print their values. `end` follows a block of lines."""
     if line := _line(value, settings, levels):
         return f"{margin}{name} = {line}"
     block, kind, shape = _block(value, settings, margin, levels), kind_of(value), shape_of(value)
+    form, gap = type(value), settings.gap
     if form is dict:
-        heading = f"{margin}{INDENT}scalar structure containing the fields:\n{gap}"
-        return f"{margin}{name} =\n{gap}{heading}{block}{gap}"
-    if kind == "O":
-        return f"{margin}{name} =\n{block}\n"
+        block = f"{margin}{INDENT}scalar structure containing the fields:\n{gap}{block}"
     if (form is Sparse and (0 in shape or shape == (1, 1))) or (kind == "S" and shape[0] == 1):
-        return f"{margin}{name} = {block}" + "\n" * (form is Sparse and 0 in shape)
-    return f"{margin}{name} =\n{gap}{block}\n"
+        return f"{margin}{name} = {block.removeprefix(margin)}" + end * (
+            form is Sparse and 0 in shape
+        )
+    return f"{margin}{name} =\n{'' if kind == 'O' else gap}{block}{end}"
 
 
 def _line(value: Value, settings: Settings, levels: int) -> str:
@@ -118,7 +117,7 @@ def _block(value: Value, settings: Settings, margin: str, levels: int) -> str:
 def _cell(cells: Array, settings: Settings, margin: str, levels: int) -> str:
     inner = margin + INDENT
     entries = (
-        _named(f"[{row},{column}]", item, settings, inner, levels)
+        _named(f"[{row},{column}]", item, settings, inner, levels, settings.gap)
         for column, items in enumerate(cells.T.tolist(), 1)
         for row, item in enumerate(items, 1)
     )
@@ -132,7 +131,8 @@ def _fields(fields: dict[str, Value], settings: Settings, margin: str, levels: i
             for name, value in fields.items()
         )
     return "".join(
-        _named(name, value, settings, margin, levels - 1) for name, value in fields.items()
+        _named(name, value, settings, margin, levels - 1, settings.gap)
+        for name, value in fields.items()
     )
 
 
@@ -154,20 +154,19 @@ def _each_page(elements: Array) -> Iterator[tuple[str, Array]]:
 
 def _pages(elements: Array, settings: Settings, margin: str) -> str:
     """An N-d array. Integer pages share one width; others each have their own format."""
-    if elements.dtype.kind in "biu":
-        width, gap = matrices.integer_width(elements, settings), settings.gap
+    gap = settings.gap
+    if elements.dtype.kind in "iu":
+        width = matrices.integer_width(elements, settings)
         pages = list(_each_page(elements))
         return "\n".join(
             f"{name} =\n{gap}"
             + matrices.integer_matrix(page, width, settings, margin, "\n" * (k < len(pages)))
             for k, (name, page) in enumerate(pages, 1)
         )
-    texts = [
-        _named(name, simplify(page), settings, margin, 0) for name, page in _each_page(elements)
-    ]
-    if settings.compact:
-        texts = [text.removesuffix("\n\n").removesuffix("\n") + "\n" for text in texts]
-    return "".join(texts).removesuffix("\n\n").removesuffix("\n") + "\n"
+    *leading, (last_name, last) = _each_page(elements)
+    return "".join(
+        _named(name, simplify(page), settings, margin, 0, gap) for name, page in leading
+    ) + _named(last_name, simplify(last), settings, margin, 0, "")
 
 
 def _sparse(sparse: Sparse, settings: Settings) -> str:

@@ -1,0 +1,180 @@
+"""Compare strings, whole or by their ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.text.characters import WHITESPACE, cellstr, flat_text
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import number, text, texts
+from pyoctave.values.convert import cell, cell_column, char_rows, column, items
+from pyoctave.values.kinds import is_cell, is_cellstr, is_char, shape_of
+from pyoctave.values.model import CELL, EMPTY, Array, Value
+
+_LOWER_CASE = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
+
+
+def _compare(who: str, left: Value, right: Value, key: Callable[[str], str], whole: bool) -> Value:
+    """Strings are equal where their keys are. If `whole`, char arrays must agree in shape too."""
+    if is_char(left) and is_char(right):
+        if whole and shape_of(left) != shape_of(right):
+            return False
+        return key(flat_text(left)) == key(flat_text(right))
+    if not all(is_char(side) or is_cell(side) for side in (left, right)):
+        return False
+    cells, other = (left, right) if is_cell(left) else (right, left)
+    if not is_cell(other):
+        rows = char_rows(other) or [""]
+        if len(rows) > 1 and cells.size not in (1, len(rows)):
+            return False
+        other = cell(rows, cells.shape) if cells.size == len(rows) else cell_column(rows)
+    if cells.size == 1:
+        cells, other = other, cells
+    if other.size != 1 and other.shape != cells.shape:
+        raise OctaveError(f"{who}: nonconformant cell arrays")
+    return np.equal(_keys(cells, key, 0), _keys(other, key, 1))
+
+
+def _keys(cells: Array, key: Callable[[str], str], missing: int) -> Array:
+    """`missing` stands for each item that is not a string."""
+    keys = [key(text(item, "")) if is_char(item) else missing for item in items(cells)]
+    return cell(keys, cells.shape)
+
+
+def _length(count: Value, who: str) -> int:
+    length = number(count, f"{who}: N must be an integer")
+    if not length >= 0:
+        raise OctaveError(f"{who}: N must be greater than or equal to 0")
+    return int(min(length, 2**62))
+
+
+@builtin("strcmp")
+def strcmp(left: Value, right: Value) -> Value:
+    """tf = strcmp (a, b)
+
+    True if two strings are the same. Where either is a cell array, each of its items is compared.
+
+    Example: strcmp ({"one", "two"}, "two")
+    """
+    if isinstance(left, str):
+        if isinstance(right, str):
+            return left == right
+        left, right = right, left
+    if isinstance(right, str) and right and is_cell(left):
+        with suppress(ValueError):  # an item is an array, which has no single truth
+            return np.equal(left, np.array(right, CELL))
+    return _compare("strcmp", left, right, str, True)
+
+
+@builtin("strcmpi")
+def strcmpi(left: Value, right: Value) -> Value:
+    """tf = strcmpi (a, b)
+
+    As `strcmp`, ignoring the case of letters.
+
+    Example: strcmpi ("Yes", "yes")
+    """
+    if isinstance(left, str) and isinstance(right, str) and left.isascii():
+        return left.lower() == right.lower()
+    return _compare("strcmpi", left, right, lambda string: string.translate(_LOWER_CASE), True)
+
+
+@builtin("strncmp")
+def strncmp(left: Value, right: Value, count: Value) -> Value:
+    """tf = strncmp (a, b, n)
+
+    As `strcmp`, comparing only the first n characters.
+
+    Example: strncmp ("abcd", "abxy", 2)
+    """
+    length = _length(count, "strncmp")
+    if isinstance(left, str) and isinstance(right, str):
+        return left[:length] == right[:length]
+    return _compare("strncmp", left, right, lambda string: string[:length], False)
+
+
+@builtin("strncmpi")
+def strncmpi(left: Value, right: Value, count: Value) -> Value:
+    """tf = strncmpi (a, b, n)
+
+    As `strncmp`, ignoring the case of letters.
+
+    Example: strncmpi ("ABcd", "abxy", 2)
+    """
+    length = _length(count, "strncmpi")
+    return _compare(
+        "strncmpi", left, right, lambda string: string[:length].translate(_LOWER_CASE), False
+    )
+
+
+def _strings(value: Value, complaint: str) -> Array:
+    if not is_char(value) and not is_cellstr(value):
+        raise OctaveError(complaint)
+    return cellstr(value)
+
+
+def declare_test(who: str, holds: Callable[[str, str], bool], meaning: str) -> None:
+    help = f"""tf = {who} (text, pattern)
+    tf = {who} (text, pattern, "IgnoreCase", true)
+
+    True for each string that {meaning} the pattern, or any of a cell array of patterns.
+
+    Example: {who} ({{"abc", "xyz"}}, "abc")
+    """
+
+    @builtin(who, help=help)
+    def test(value: Value, pattern: Value, *options: Value) -> Value:
+        if who == "contains":  # spaces count here; the other two drop trailing ones
+            value, pattern = (cell([x]) if isinstance(x, str) else x for x in (value, pattern))
+        cells = _strings(value, f"{who}: STR must be a string or cell array of strings")
+        wanted = _strings(pattern, f"{who}: PATTERN must be a string or cell array of strings")
+        strings, patterns = texts(cells, ""), texts(wanted, "")
+        if _ignores_case(options, who):
+            strings = [string.translate(_LOWER_CASE) for string in strings]
+            patterns = [string.translate(_LOWER_CASE) for string in patterns]
+        found = [any(holds(string, each) for each in patterns) for string in strings]
+        return np.array(found, bool).reshape(cells.shape, order="F")
+
+
+def _ignores_case(options: tuple[Value, ...], who: str) -> bool:
+    if not options:
+        return False
+    if len(options) != 2:
+        raise invalid_call(who)
+    complaint = f'{who}: third input must be "IgnoreCase"'
+    if text(options[0], complaint).lower() != "ignorecase":
+        raise OctaveError(complaint)
+    complaint = f'{who}: "IgnoreCase" value must be a logical scalar'
+    if is_char(options[1]):
+        raise OctaveError(complaint)
+    return bool(number(options[1], complaint))
+
+
+declare_test("startsWith", str.startswith, "starts with")
+declare_test("endsWith", str.endswith, "ends with")
+declare_test("contains", str.__contains__, "contains")
+
+
+@builtin("strmatch")
+def strmatch(start: Value, candidates: Value, exact: Value = None) -> Value:
+    """index = strmatch (start, strings)
+    index = strmatch (start, strings, "exact")
+
+    Find the rows or cells that begin with a string, or equal it. Trailing blanks do not count.
+
+    Example: strmatch ("ap", {"apple", "pear", "apricot"})
+    """
+    starts = texts(start, "strmatch: S must be a string")
+    if len(starts) != 1:
+        raise OctaveError("strmatch: S must be a string or 1x1 cell array of strings")
+    wanted = starts[0].rstrip(WHITESPACE + "\0")
+    strings = texts(candidates, "strmatch: A must be a string or cell array of strings")
+    if isinstance(exact, str) and exact == "exact":
+        found = [string.rstrip(" \0") == wanted for string in strings]
+    else:
+        found = [string.startswith(wanted) if wanted else not string for string in strings]
+    return column(np.flatnonzero(found) + 1) if any(found) else EMPTY
