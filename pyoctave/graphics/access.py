@@ -1,0 +1,385 @@
+"""Properties as `get` and `set` see them: by any spelling, checked, and with their consequences."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.graphics import limits, units
+from pyoctave.graphics.camera import Camera, angles
+from pyoctave.graphics.colormaps import colormap_of
+from pyoctave.graphics.contours import contour_levels, matrix_of
+from pyoctave.graphics.model import Graphic, Scene
+from pyoctave.graphics.patches import COLUMN_FORM, VERTEX_FORM, patch_data, set_patch_data
+from pyoctave.graphics.properties import ALIASES, TABLES, Table
+from pyoctave.graphics.property_types import flat, text_lines
+from pyoctave.values.convert import array, cell, cell_column, simplify
+from pyoctave.values.kinds import is_char, is_empty
+from pyoctave.values.model import EMPTY, Value
+
+LABELS = ("title", "xlabel", "ylabel", "zlabel")
+_SHARED_BY_BARS = ("barlayout", "barwidth", "basevalue", "horizontal", "showbaseline")
+_PAPERS = {"usletter": (8.5, 11), "uslegal": (8.5, 14), "tabloid": (11, 17)} | {
+    f"a{size}": (33.11 / 2 ** (size / 2), 46.81 / 2 ** (size / 2)) for size in range(6)
+}
+
+
+def handles(graphics: Iterable[Graphic]) -> Value:
+    """A column of handles, or []."""
+    numbers = [[graphic.handle] for graphic in graphics]
+    return simplify(np.array(numbers)) if numbers else EMPTY
+
+
+def lookup(scene: Scene, value: Value, who: str) -> list[Graphic]:
+    """The objects for an array of handles."""
+    numbers = [value] if type(value) is float else flat(value).tolist()
+    try:
+        return [scene.objects[number] for number in numbers]
+    except KeyError as error:
+        raise OctaveError(f"{who}: invalid handle (= {error.args[0]:g})") from None
+
+
+def _full_name(table: Table, kind: str, name: str, who: str) -> str:
+    """A property's name from any letter case, an alias, or a start that only it has."""
+    lower = name.lower()
+    if lower in table:
+        return lower
+    if lower in ALIASES.get(kind, ()):
+        return ALIASES[kind][lower]
+    matches = sorted(known for known in table if known.startswith(lower))
+    if not matches:
+        raise OctaveError(f"{who}: unknown {kind} property {name}")
+    if not all(match.startswith(matches[0]) for match in matches):
+        choices = "  ".join(matches)
+        raise OctaveError(
+            f"{who}: ambiguous {kind} property name {name}; possible matches:\n\n{choices}"
+        )
+    return matches[0]
+
+
+def property_name(graphic: Graphic, name: str, who: str) -> str:
+    full = _full_name(graphic.table, graphic.kind, name, who)
+    if graphic.kind == "colorbar" and full != name.lower() and is_horizontal(graphic):
+        return "x" + full[1:] if full[0] == "y" else full
+    return full
+
+
+def is_horizontal(colorbar: Graphic) -> bool:
+    if colorbar["location"] == "manual":
+        return bool(np.diff(units.pixel_size(colorbar))[0] < 0)
+    return colorbar["location"].startswith(("north", "south"))
+
+
+def _default_name(name: str, who: str) -> tuple[str, str]:
+    """The kind and the property in a name such as "DefaultLineColor"."""
+    rest = name.lower()[len("default") :]
+    for kind, table in TABLES.items():
+        if rest.startswith(kind) and rest != kind:
+            return kind, _full_name(table, kind, rest[len(kind) :], who)
+    raise OctaveError(f"{who}: invalid default property specification")
+
+
+def get(graphic: Graphic, name: str) -> Value:
+    if name[:7].lower() in ("default", "factory"):
+        kind, full = _default_name(name, "get")
+        for owner in graphic.lineage() if name[0] in "dD" else ():
+            if full in owner.defaults.get(kind, ()):
+                return owner.defaults[kind][full]
+        if full == "colormap":
+            return colormap_of(graphic.scene.root)
+        return TABLES[kind][full].default
+    name = property_name(graphic, name, "get")
+    getter = _GETTERS.get((graphic.kind, name)) or _GETTERS.get((graphic.type, name))
+    getter = getter or _GETTERS.get(("", name))
+    if getter is None or graphic.is_manual(name) and not name.endswith("lim"):
+        return graphic[name]
+    return simplify(getter(graphic, name))
+
+
+def put(graphic: Graphic, name: str, value: Value) -> None:
+    """Set one property."""
+    if name[:7].lower() == "default":
+        kind, full = _default_name(name, "set")
+        defaults = graphic.defaults.setdefault(kind, {})
+        if isinstance(value, str) and value in ("remove", "factory"):
+            defaults.pop(full, None)
+        else:
+            defaults[full] = TABLES[kind][full].check(full, value)
+        return
+    name = property_name(graphic, name, "set")
+    if isinstance(value, str) and value in ("default", "factory") and name != "string":
+        value = get(graphic, value + graphic.kind + name)
+    value = graphic.table[name].check(name, value)
+    setter = _SETTERS.get((graphic.kind, name)) or _SETTERS.get(("", name), _store)
+    for each in graphic.links.get(name) or (graphic,):
+        setter(each, name, value)
+
+
+def _store(graphic: Graphic, name: str, value: Value) -> None:
+    if name + "mode" in graphic.table:
+        graphic.values[name + "mode"] = "manual"
+    elif name.endswith("mode") and name[:-4] in graphic.table and value == "manual":
+        graphic.values[name[:-4]] = get(graphic, name[:-4])
+    graphic.values[name] = value
+    graphic.touch()
+
+
+def legend_entries(legend: Graphic) -> list[Graphic]:
+    """The objects that a legend was made for, and later ones that have a name."""
+    entries = [entry for entry in legend.group if entry.alive]
+    if legend.is_on("autoupdate") and legend.peer:
+        later = (each for each in legend_candidates(legend.peer) if each.handle < legend.handle)
+        entries += [each for each in later if each["displayname"] and each not in entries]
+    return entries
+
+
+def legend_candidates(axes: Graphic) -> list[Graphic]:
+    """What a legend can show, in the order of plotting, with that of the twin from `plotyy`."""
+    return [
+        child
+        for owner in axes.group or [axes]
+        for child in owner.children
+        if child.kind not in ("image", "light", "polargrid", "rectangle", "text")
+        and child.is_on("handlevisibility")
+    ]
+
+
+def _text_extent(text: Graphic, name: str) -> Value:
+    from pyoctave.graphics.render.figure import text_extent
+
+    return text_extent(text)
+
+
+def _baseline(series: Graphic, name: str) -> Value:
+    return series.label("baseline").handle
+
+
+def _image_range(image: Graphic, name: str) -> Value:
+    count = array(image["cdata"]).shape[name == "xdata"]
+    return np.array([1.0, count]) if is_empty(image[name]) else image[name]
+
+
+def _aspect(axes: Graphic, name: str) -> Value:
+    sides = Camera(axes).sides
+    ratio = limits.spans(axes) / sides if name == "dataaspectratio" else sides
+    return ratio / ratio.min()
+
+
+def _paper_position(figure: Graphic, name: str) -> Value:
+    size = units.printed_size(figure)
+    inches = np.append((units.paper_size(figure) - size) / 2, size)
+    return inches / np.tile(units.paper_unit(figure), 2)
+
+
+def _peer(graphic: Graphic, name: str) -> Value:
+    return graphic.peer.handle if graphic.peer else EMPTY
+
+
+def _for(kind: str, names: Iterable[str], action: Callable) -> dict[tuple[str, str], Callable]:
+    return {(kind, name): action for name in names}
+
+
+def _per_axis(suffix: str) -> list[str]:
+    return [axis + suffix for axis in "xyz"]
+
+
+# By kind, by type, or for all objects under "".
+_GETTERS: dict[tuple[str, str], Callable[[Graphic, str], Value]] = {
+    ("", "children"): lambda graphic, _: _child_handles(graphic),
+    ("", "colormap"): lambda graphic, _: colormap_of(graphic),
+    ("", "currentaxes"): _peer,
+    ("", "currentfigure"): _peer,
+    ("", "fontsize"): lambda graphic, _: units.font_size(graphic) / units.font_unit(graphic),
+    ("", "parent"): lambda graphic, _: graphic.parent.handle if graphic.parent else EMPTY,
+    ("", "type"): lambda graphic, _: graphic.type,
+    ("figure", "number"): lambda figure, _: figure.handle,
+    ("figure", "paperposition"): _paper_position,
+    ("axes", "cameraposition"): lambda axes, _: Camera(axes).position(),
+    ("axes", "cameratarget"): lambda axes, _: Camera(axes).unboxed(np.zeros(3)),
+    ("axes", "cameraupvector"): lambda axes, _: Camera(axes).up(),
+    ("axes", "cameraviewangle"): lambda axes, _: Camera(axes).fitting_angle,
+    ("axes", "clim"): lambda axes, _: np.array(limits.color_limits(axes)),
+    ("axes", "legend"): lambda axes, _: handles(filter(None, [axes.key("legend")])),
+    **_for("axes", ("dataaspectratio", "plotboxaspectratio"), _aspect),
+    **_for("axes", LABELS, lambda axes, name: axes.label(name).handle),
+    **_for("axes", _per_axis("lim"), lambda axes, name: np.array(limits.limits(axes, name[0]))),
+    **_for("axes", _per_axis("tick"), lambda axes, name: limits.ticks(axes, name[0])),
+    **_for("axes", _per_axis("ticklabel"), lambda a, n: cell_column(limits.tick_labels(a, n[0]))),
+    ("legend", "string"): lambda key, _: cell([e["displayname"] for e in legend_entries(key)]),
+    ("", "baseline"): _baseline,
+    ("contour", "contourmatrix"): lambda contour, _: matrix_of(contour),
+    **_for("contour", ("levellist", "textlist"), lambda contour, _: contour_levels(contour)),
+    **_for("image", ("xdata", "ydata"), _image_range),
+    **_for("patch", COLUMN_FORM + VERTEX_FORM, patch_data),
+    ("text", "extent"): _text_extent,
+}
+
+
+def _child_handles(graphic: Graphic) -> Value:
+    children = graphic.listed_children()
+    return handles(children) if children else np.zeros((0, 1))
+
+
+def can_hold(parent: Graphic, graphic: Graphic) -> bool:
+    old, holders = graphic.parent, ("axes", "hggroup", "hgtransform")
+    fitting = holders if old and old.kind in holders else (old.kind if old else "",)
+    return parent.kind in fitting and graphic not in parent.lineage()
+
+
+def _set_parent(graphic: Graphic, name: str, value: Value) -> None:
+    parents = lookup(graphic.scene, value, "set")
+    if parents == [graphic.parent]:
+        return
+    if len(parents) != 1 or not can_hold(parents[0], graphic):
+        raise OctaveError(f"set: this object cannot be the parent of a {graphic.kind} object")
+    graphic.detach()
+    graphic.parent, graphic.bounds = parents[0], None
+    parents[0].children.append(graphic)
+    graphic.touch()
+
+
+def _set_children(graphic: Graphic, name: str, value: Value) -> None:
+    order, listed = lookup(graphic.scene, value, "set"), graphic.listed_children()
+    if len(order) != len(listed) or set(order) != set(listed):
+        raise OctaveError("set: new children must be a permutation of existing children")
+    kept = [child for child in graphic.children if child not in order]
+    graphic.children = kept + [child for child in order[::-1] if child in graphic.children]
+    graphic.touch()
+
+
+def _set_current(owner: Graphic, name: str, value: Value) -> None:
+    chosen = lookup(owner.scene, value, "set")
+    if chosen and (chosen[0].parent is not owner or f"current{chosen[0].type}" != name):
+        raise OctaveError(f"set: invalid value for {name} property")
+    owner.peer = chosen[0] if chosen else None
+
+
+def _set_label(axes: Graphic, name: str, value: Value) -> None:
+    if not is_char(value):
+        texts = lookup(axes.scene, value, "set")
+        if [text.kind for text in texts] != ["text"]:
+            raise OctaveError(f"set: {name} property must be text graphics objects or strings")
+        value = texts[0]["string"]
+        if texts[0] is not axes.label(name):
+            texts[0].delete()
+    axes.label(name).update(string=value)
+
+
+def _set_units(graphic: Graphic, name: str, value: Value) -> None:
+    if graphic.kind == "text":
+        if "position" in graphic.values and value != graphic["units"]:
+            graphic.update(position=_text_position(graphic, value))
+    else:
+        for box in ("position", "outerposition"):
+            if box in graphic.table:
+                moved = units.convert(graphic, graphic.numbers(box), graphic["units"], value)
+                graphic.values[box] = moved[None]
+    graphic.update(units=value)
+
+
+def _text_position(text: Graphic, target: str) -> Value:
+    """The same place in other units, by way of fractions of the axes."""
+    source, place = text["units"], text.numbers("position")
+    camera = Camera(text.within("axes"))
+    if source == "data":
+        place, source = camera.boxed(place) / camera.sides + 0.5, "normalized"
+    moved = units.convert(text, place[:2], source, "normalized" if target == "data" else target)
+    if target == "data":
+        moved = camera.unboxed((np.append(moved, 0) - 0.5) * camera.sides)[:2]
+    return np.append(moved, 0)[None]
+
+
+def _set_font_units(graphic: Graphic, name: str, value: Value) -> None:
+    points = units.font_size(graphic)
+    graphic.update(fontunits=value)
+    graphic.update(fontsize=points / units.font_unit(graphic))
+
+
+def _set_paper(figure: Graphic, name: str, value: Value) -> None:
+    inches = units.paper_size(figure)
+    place = figure.numbers("paperposition") * np.tile(units.paper_unit(figure), 2)
+    figure.update(**{name: value})
+    if name == "papertype" and value in _PAPERS:
+        inches = np.array(_PAPERS[value], float)
+    if name != "paperunits":
+        inches = np.sort(inches)[:: -1 if figure["paperorientation"] == "landscape" else 1]
+    unit = np.ones(2) if figure["paperunits"] == "normalized" else units.paper_unit(figure)
+    figure.update(papersize=(inches / unit)[None])
+    figure.update(paperposition=(place / np.tile(units.paper_unit(figure), 2))[None])
+
+
+def _set_axes_place(axes: Graphic, name: str, value: Value) -> None:
+    """The inner and the outer rectangle keep their proportions to each other."""
+    box, inner = flat(value), TABLES["axes"]["position"].default[0]
+    if name == "position":
+        size = box[2:] / inner[2:]
+        outer = np.append(box[:2] - inner[:2] * size, size)
+        axes.update(position=value, outerposition=outer[None], positionconstraint="innerposition")
+    else:
+        place = np.append(box[:2] + inner[:2] * box[2:], inner[2:] * box[2:])
+        axes.update(position=place[None], outerposition=value, positionconstraint="outerposition")
+
+
+def _set_camera_position(axes: Graphic, name: str, value: Value) -> None:
+    camera = Camera(axes)
+    axes.update(view=angles(camera.boxed(flat(value)) - camera.aim))
+    _store(axes, name, value)
+
+
+def _set_view(axes: Graphic, name: str, value: Value) -> None:
+    axes.update(view=value, camerapositionmode="auto", cameraupvectormode="auto")
+
+
+def _set_figure_colormap(figure: Graphic, name: str, value: Value) -> None:
+    for child in figure.children:
+        child.values.pop("colormap", None)
+    figure.update(colormap=value)
+
+
+def _set_legend_text(legend: Graphic, name: str, value: Value) -> None:
+    for entry, label in zip(legend_entries(legend), text_lines(value)):
+        entry.update(displayname=label)
+
+
+def _set_in_series(member: Graphic, name: str, value: Value) -> None:
+    """Bars and areas that were plotted together depend on each other."""
+    member.update(**{name: value})
+    for each in member.group:
+        each.update(**({name: value} if name in _SHARED_BY_BARS else {}))
+
+
+def _set_annotation_place(annotation: Graphic, name: str, value: Value) -> None:
+    annotation.update(**{name: value})
+    if name == "position":
+        left, bottom, width, height = flat(value)
+        annotation.update(x=left + np.array([[0, width]]), y=bottom + np.array([[0, height]]))
+    else:
+        x, y = annotation.numbers("x"), annotation.numbers("y")
+        annotation.update(position=np.array([[x[0], y[0], x[1] - x[0], y[1] - y[0]]]))
+
+
+_SETTERS: dict[tuple[str, str], Callable[[Graphic, str, Value], None]] = {
+    ("", "children"): _set_children,
+    ("", "fontunits"): _set_font_units,
+    ("", "parent"): _set_parent,
+    ("", "units"): _set_units,
+    **_for("", ("currentaxes", "currentfigure"), _set_current),
+    **_for("", LABELS, _set_label),
+    ("figure", "colormap"): _set_figure_colormap,
+    **_for("figure", ("paperorientation", "papertype", "paperunits"), _set_paper),
+    ("axes", "cameraposition"): _set_camera_position,
+    ("axes", "view"): _set_view,
+    **_for("axes", ("position", "outerposition"), _set_axes_place),
+    ("colorbar", "position"): lambda key, _, value: key.update(position=value, location="manual"),
+    ("legend", "position"): lambda key, _, value: key.update(position=value, location="none"),
+    ("legend", "string"): _set_legend_text,
+    **_for("annotation", ("position", "x", "y"), _set_annotation_place),
+    **_for("area", ("basevalue", "xdata", "ydata"), _set_in_series),
+    **_for("bar", (*_SHARED_BY_BARS, "xdata", "ydata"), _set_in_series),
+    **_for("patch", COLUMN_FORM + VERTEX_FORM, set_patch_data),
+    ("contour", "levelstep"): lambda contour, _, value: contour.update(
+        levelstep=value, levelstepmode="manual", levellistmode="auto"
+    ),
+}

@@ -1,0 +1,372 @@
+"""The properties of each kind of graphics object.
+
+A property `name` that has a `namemode` beside it is worked out until it is set: see `access`.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pyoctave.graphics.colors import COLOR_ORDER, LINE_STYLES, MARKERS
+from pyoctave.graphics.property_types import (
+    CAPTION,
+    MODE,
+    OFF,
+    ON,
+    TICK_LABELS,
+    Property,
+    anything,
+    choice,
+    color,
+    color_table,
+    matrix,
+    read_only,
+    real,
+    series,
+    string,
+    vector,
+)
+
+Table = dict[str, Property]
+
+
+def each(names: str, declared: Property) -> Table:
+    return dict.fromkeys(names.split(), declared)
+
+
+def automatic(names: str, declared: Property) -> Table:
+    return each(names, declared) | {f"{name}mode": MODE for name in names.split()}
+
+
+def sourced(names: str, declared: Property) -> Table:
+    return each(names, declared) | {f"{name}source": string() for name in names.split()}
+
+
+def _one_of(default: str, words: str) -> Property:
+    return choice(words)._replace(default=default)
+
+
+BLACK, WHITE, DARK = (0, 0, 0), (1, 1, 1), (0.15, 0.15, 0.15)
+COMPASS = "north south east west northeast northwest southeast southwest"
+_UNITS = "pixels normalized points inches centimeters characters"
+_STYLES = " ".join((*LINE_STYLES, "none"))
+_INTERPRETER = choice("tex latex none")
+_WIDTH = real(0.5, positive=True)
+
+BASE: Table = {
+    **each("buttondownfcn createfcn deletefcn contextmenu userdata", anything()),
+    **each("children parent", matrix()),
+    **each("clipping hittest interruptible selectionhighlight visible", ON),
+    "beingdeleted": read_only("off"),
+    "busyaction": choice("queue cancel"),
+    "handlevisibility": choice("on off callback"),
+    "pickableparts": choice("visible all none"),
+    "selected": OFF,
+    "tag": string(),
+    "type": read_only(),
+}
+PLOTTED = BASE | {
+    **each("xliminclude yliminclude zliminclude", ON),
+    "displayname": string(),
+    "erasemode": choice("normal none xor background"),
+    "linesmoothing": OFF,
+}
+STROKE: Table = {"linestyle": _one_of("-", _STYLES), "linewidth": _WIDTH}
+MARKED: Table = {
+    "marker": choice(" ".join(("none", *MARKERS))),
+    "markeredgecolor": color("auto", "auto flat none"),
+    "markerfacecolor": color("none", "auto flat none"),
+    "markersize": real(6, positive=True),
+}
+FONT: Table = {
+    "fontangle": choice("normal italic oblique"),
+    "fontname": string("*"),
+    "fontsize": real(10, positive=True),
+    "fontsmoothing": ON,
+    "fontunits": _one_of("points", _UNITS),
+    "fontweight": choice("normal bold demi light"),
+}
+FILLED = STROKE | {
+    **each("edgealpha facealpha", real(1, words="flat interp texturemap")),
+    "edgecolor": color(BLACK, "none flat interp"),
+    "facecolor": color("flat", "none flat interp texturemap"),
+}
+MESH = (PLOTTED | FILLED | MARKED) | {
+    **automatic("facenormals vertexnormals", matrix()),
+    "alphadatamapping": choice("scaled direct none"),
+    "ambientstrength": real(0.3),
+    "backfacelighting": choice("reverselit lit unlit"),
+    "cdatamapping": choice("scaled direct"),
+    "diffusestrength": real(0.6),
+    "edgelighting": choice("none flat gouraud phong"),
+    "facelighting": choice("flat none gouraud phong"),
+    "specularcolorreflectance": real(1),
+    "specularexponent": real(10),
+    "specularstrength": real(0.9),
+}
+LINE = (PLOTTED | STROKE | MARKED) | {
+    **sourced("xdata ydata", series(0, 1)),
+    **sourced("zdata", series()),
+    "color": color(BLACK),
+    "linejoin": choice("round miter chamfer"),
+    "markerindices": series(),
+}
+BASELINE: Table = {"basevalue": real(0), "showbaseline": ON, "baseline": read_only()}
+WRITTEN = (FONT | STROKE) | {
+    "backgroundcolor": color("none"),
+    "color": color(BLACK),
+    "edgecolor": color("none"),
+    "horizontalalignment": choice("left center right"),
+    "interpreter": _INTERPRETER,
+    "margin": real(3),
+    "rotation": real(0),
+    "string": CAPTION,
+    "verticalalignment": choice("middle top cap baseline bottom"),
+}
+
+ROOT = BASE | {
+    **each("monitorpositions screensize", read_only(np.array([[1.0, 1, 1920, 1080]]))),
+    "callbackobject": read_only(),
+    "commandwindowsize": read_only(np.zeros((1, 2))),
+    "currentfigure": matrix(),
+    "fixedwidthfontname": string("Courier"),
+    "pointerlocation": vector(0, 0),
+    "screendepth": read_only(24.0),
+    "screenpixelsperinch": read_only(96.0),
+    "showhiddenhandles": OFF,
+    "units": choice(_UNITS),
+}
+FIGURE = BASE | {
+    **each("keypressfcn keyreleasefcn resizefcn sizechangedfcn windowscrollwheelfcn", anything()),
+    **each("windowbuttondownfcn windowbuttonmotionfcn windowbuttonupfcn", anything()),
+    **each("windowkeypressfcn windowkeyreleasefcn", anything()),
+    **each("backingstore dockcontrols doublebuffer graphicssmoothing integerhandle", ON),
+    **each("inverthardcopy numbertitle resize", ON),
+    **each("filename name", string()),
+    **each("currentobject number", read_only()),
+    **automatic("paperposition", vector(1.3422, 3.3191, 5.8156, 4.3617)),
+    **automatic("renderer", choice("opengl painters zbuffer")),
+    "alphamap": matrix(np.ones((64, 1))),
+    "closerequestfcn": anything("closereq"),
+    "color": color(WHITE),
+    "colormap": color_table(),
+    "currentaxes": matrix(),
+    "currentcharacter": read_only(""),
+    "currentpoint": read_only(np.zeros((2, 1))),
+    "menubar": choice("figure none"),
+    "nextplot": choice("add new replace replacechildren"),
+    "paperorientation": choice("portrait landscape"),
+    "papersize": vector(8.5, 11, positive=True),
+    "papertype": choice("usletter uslegal tabloid a0 a1 a2 a3 a4 a5 <custom>"),
+    "paperunits": choice("inches centimeters normalized points"),
+    "pointer": string("arrow"),
+    "position": vector(300, 200, 560, 420),
+    "selectiontype": choice("normal alt extend open"),
+    "tool": choice("none pan zoom rotate3d"),
+    "toolbar": choice("auto figure none"),
+    "units": choice(_UNITS),
+    "windowstate": choice("normal fullscreen maximized minimized"),
+    "windowstyle": choice("normal docked modal"),
+}
+
+
+def _ruler(axis: str) -> Table:
+    table = {
+        **automatic("color", color(DARK)),
+        **automatic("lim", vector(0, 1)),
+        **automatic("tick", series()),
+        **automatic("ticklabel", TICK_LABELS),
+        **each("grid minorgrid minortick", OFF),
+        "dir": choice("normal reverse"),
+        "label": anything(),
+        "limitmethod": choice("tickaligned tight padded"),
+        "scale": choice("linear log"),
+        "ticklabelrotation": real(0),
+    }
+    return {axis + name: declared for name, declared in table.items()}
+
+
+AXES = (BASE | FONT | _ruler("x") | _ruler("y") | _ruler("z")) | {
+    **automatic("alim clim", vector(0, 1)),
+    **automatic("cameraposition cameratarget cameraupvector", vector(0, 0, 1)),
+    **automatic("cameraviewangle", real(10, positive=True)),
+    **automatic("dataaspectratio plotboxaspectratio", vector(1, 1, 1, positive=True)),
+    **automatic("gridalpha", real(0.15)),
+    **automatic("gridcolor", color(DARK)),
+    **automatic("minorgridalpha", real(0.25)),
+    **automatic("minorgridcolor", color((0.1, 0.1, 0.1))),
+    **automatic("tickdir", choice("in out both none")),
+    **each("ambientlightcolor color", color(WHITE)),
+    **each("colororderindex linestyleorderindex", real(1, positive=True)),
+    **each("labelfontsizemultiplier titlefontsizemultiplier", real(1.1, positive=True)),
+    **each("rtick ttick", series()),
+    "box": OFF,
+    "boxstyle": choice("back full"),
+    "clippingstyle": choice("3dbox rectangle"),
+    "colormap": color_table(),
+    "colororder": color_table(COLOR_ORDER),
+    "colorscale": choice("linear log"),
+    "currentpoint": matrix(np.zeros((2, 3))),
+    "drawmode": choice("normal fast"),
+    "gridlinestyle": _one_of("-", _STYLES),
+    "layer": choice("bottom top"),
+    "legend": read_only(),
+    "linestyleorder": anything("-"),
+    "linewidth": _WIDTH,
+    "looseinset": vector(0.13, 0.11, 0.095, 0.075),
+    "minorgridlinestyle": _one_of(":", _STYLES),
+    "nextplot": choice("replace add replacechildren new"),
+    "outerposition": vector(0, 0, 1, 1),
+    "position": vector(0.13, 0.11, 0.775, 0.815),
+    "positionconstraint": choice("outerposition innerposition position"),
+    "projection": choice("orthographic perspective"),
+    "sortmethod": choice("depth childorder"),
+    "ticklabelinterpreter": _INTERPRETER,
+    "ticklength": vector(0.01, 0.025),
+    "tightinset": read_only(np.array([[0.045, 0.05, 0, 0.025]])),
+    "title": anything(),
+    "titlefontweight": choice("bold normal"),
+    "units": _one_of("normalized", _UNITS),
+    "view": vector(0, 90),
+    "xaxislocation": choice("bottom top origin"),
+    "yaxislocation": choice("left right origin"),
+}
+_PLACES = " ".join(f"{place} {place}outside" for place in (*COMPASS.split(), "best"))
+LEGEND = AXES | {
+    **each("autoupdate box", ON),
+    "edgecolor": color(DARK),
+    "interpreter": _INTERPRETER,
+    "itemtokensize": vector(15, 7),
+    "location": _one_of("northeast", f"{_PLACES} none"),
+    "numcolumns": real(1, positive=True),
+    "orientation": choice("vertical horizontal"),
+    "string": CAPTION,
+    "tag": string("legend"),
+    "textcolor": color(BLACK),
+    "textposition": choice("right left"),
+}
+COLORBAR = AXES | {
+    "box": ON,
+    "location": choice(
+        "eastoutside westoutside northoutside southoutside east west north south manual"
+    ),
+    "tag": string("colorbar"),
+}
+_HEADS = choice("vback2 vback1 vback3 plain diamond ellipse rectangle none")
+ANNOTATION = (BASE | WRITTEN) | {
+    **each("headlength headwidth head1length head1width head2length head2width", real(10)),
+    **each("headstyle head1style head2style", _HEADS),
+    **each("facecolor textbackgroundcolor textedgecolor", color("none")),
+    **each("x y", vector(0.3, 0.4)),
+    "facealpha": real(1),
+    "fitboxtotext": ON,
+    "position": vector(0.3, 0.3, 0.1, 0.1),
+    "shape": read_only(),
+    "textcolor": color(BLACK),
+    "units": _one_of("normalized", _UNITS),
+}
+
+TABLES: dict[str, Table] = {
+    "root": ROOT,
+    "figure": FIGURE,
+    "axes": AXES,
+    "legend": LEGEND,
+    "colorbar": COLORBAR,
+    "annotation": ANNOTATION,
+    "line": LINE,
+    "stairs": LINE,
+    "stem": LINE | BASELINE | {"marker": MARKED["marker"]._replace(default="o")},
+    "errorbar": LINE | sourced("ldata udata xldata xudata", series()) | {"format": string("yerr")},
+    "hggroup": PLOTTED,
+    "hgtransform": PLOTTED | {"matrix": matrix(np.eye(4))},
+    "polargrid": PLOTTED,
+    "text": (PLOTTED | WRITTEN)
+    | {
+        "clipping": OFF,
+        "editing": OFF,
+        "extent": read_only(),
+        "position": vector(0, 0, 0, pad=True),
+        "units": choice(f"data {_UNITS}"),
+    },
+    "patch": MESH
+    | each("xdata ydata zdata cdata faces vertices facevertexcdata facevertexalphadata", matrix())
+    | {"facecolor": color(BLACK, "none flat interp")},
+    "surface": MESH
+    | sourced("xdata ydata zdata cdata", matrix())
+    | {"alphadata": matrix(1.0), "meshstyle": choice("both row column")},
+    "image": PLOTTED
+    | each("cdata xdata ydata", matrix())
+    | {
+        "alphadata": matrix(1.0),
+        "alphadatamapping": choice("none direct scaled"),
+        "cdatamapping": choice("direct scaled"),
+    },
+    "light": BASE
+    | {"color": color(WHITE), "position": vector(1, 0, 1), "style": choice("infinite local")},
+    "scatter": (PLOTTED | MARKED)
+    | sourced("xdata ydata zdata cdata", matrix())
+    | sourced("sizedata", matrix(36.0))
+    | each("markeredgealpha markerfacealpha", real(1))
+    | {
+        "linewidth": _WIDTH,
+        "marker": MARKED["marker"]._replace(default="o"),
+        "markeredgecolor": color("flat", "auto flat none"),
+    },
+    "bar": (PLOTTED | FILLED | BASELINE)
+    | sourced("xdata ydata", matrix())
+    | {
+        "barlayout": choice("grouped stacked"),
+        "barwidth": real(0.8),
+        "cdata": matrix(1.0),
+        "horizontal": OFF,
+    },
+    "histogram": (PLOTTED | FILLED)
+    | each("binedges numbins values", read_only())
+    | {
+        "displaystyle": choice("bar stairs"),
+        "facealpha": real(0.6),
+        "orientation": choice("vertical horizontal"),
+    },
+    "area": PLOTTED | FILLED | sourced("xdata ydata", series()) | {"basevalue": real(0)},
+    "rectangle": (PLOTTED | FILLED)
+    | {"curvature": series(0, 0), "facecolor": color("none"), "position": vector(0, 0, 1, 1)},
+    "quiver": LINE
+    | sourced("xdata ydata zdata udata vdata wdata", matrix())
+    | each("autoscale showarrowhead", ON)
+    | {"autoscalefactor": real(0.9), "maxheadsize": real(0.2)},
+    "contour": (PLOTTED | STROKE)
+    | sourced("xdata ydata zdata", matrix())
+    | automatic("levellist textlist", series())
+    | automatic("levelstep textstep", real(1, positive=True))
+    | each("fill showtext", OFF)
+    | {
+        "contourmatrix": read_only(),
+        "facealpha": real(1),
+        "labelspacing": real(144, positive=True),
+        "linecolor": color("auto", "auto flat none"),
+        "zlevel": real(0),
+        "zlevelmode": choice("none auto manual"),
+    },
+}
+
+# What `get (h, "type")` says where that is not the kind itself.
+TYPE_NAMES = {
+    **dict.fromkeys(("legend", "colorbar"), "axes"),
+    **dict.fromkeys(("annotation", "area", "bar", "contour", "errorbar", "polargrid"), "hggroup"),
+    **dict.fromkeys(("quiver", "rectangle", "stairs", "stem"), "hggroup"),
+}
+
+# Other names for properties, from MATLAB and older Octave.
+ALIASES = {
+    "figure": {"innerposition": "position", "outerposition": "position"},
+    "axes": {"innerposition": "position", "activepositionproperty": "positionconstraint"},
+    "colorbar": {
+        "direction": "ydir",
+        "label": "ylabel",
+        "limits": "ylim",
+        "tickdirection": "tickdir",
+        "ticklabels": "yticklabel",
+        "ticks": "ytick",
+    },
+    "contour": {"color": "linecolor", "edgecolor": "linecolor"},
+}

@@ -1,0 +1,136 @@
+"""The box, ticks, grid and labels of a flat axes or a colorbar."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import FixedFormatter, FixedLocator, NullFormatter
+from matplotlib.transforms import Affine2D, ScaledTranslation
+
+from pyoctave.graphics import limits
+from pyoctave.graphics.model import Graphic
+from pyoctave.graphics.render import styles
+from pyoctave.graphics.render.styles import Style
+from pyoctave.graphics.ticks import minor_ticks
+from pyoctave.graphics.units import PIXELS_PER_INCH, font_size, pixel_size, unit_size
+from pyoctave.values.model import Array
+
+_SIDES = {"x": ("bottom", "top"), "y": ("left", "right")}
+_MOST_DECADES = 10  # that get a tick each
+
+
+def shown_ticks(axes: Graphic, axis: str) -> tuple[Array, list[str]]:
+    """The ticks within the limits, and their labels. A crowd of automatic ones is thinned out."""
+    places, (low, high) = limits.ticks(axes, axis), limits.limits(axes, axis)
+    labels = limits.tick_labels(axes, axis)
+    slack = 1e-9 * (abs(places) if limits.is_logarithmic(axes, axis) else high - low)
+    kept = np.flatnonzero((places >= low - slack) & (places <= high + slack))
+    if kept.size and not axes.is_manual(f"{axis}tick") and not axes.is_manual(f"{axis}ticklabel"):
+        room = pixel_size(axes.peer or axes)[int(axis != "x")] * 0.75 / font_size(axes)
+        logarithmic = limits.is_logarithmic(axes, axis)
+        width = 3.5 if logarithmic else max(map(len, labels)) * 0.62 + 0.4
+        most = max(room / (width if axis == "x" else 1.2) + 1, 2)
+        step = int(np.ceil(kept.size / (min(most, _MOST_DECADES) if logarithmic else most)))
+        zero = int(np.argmin(abs(places[kept])))
+        kept = kept[zero % step :: step]
+    interpreter = axes["ticklabelinterpreter"]
+    return places[kept], [styles.label_text(labels[place], interpreter) for place in kept]
+
+
+def grid_style(axes: Graphic, which: str = "") -> Style:
+    color = styles.paint(axes[f"{which}gridcolor"], axes[f"{which}gridalpha"])
+    return {"color": color} | styles.stroke(axes, f"{which}gridlinestyle")
+
+
+def has_minor_grid(axes: Graphic, axis: str) -> bool:
+    major = axes.is_on(f"{axis}grid") and limits.is_logarithmic(axes, axis)
+    return axes.is_on(f"{axis}minorgrid") or major and f"{axis}minorgrid" not in axes.values
+
+
+def draw_ruler(target: Axes, axes: Graphic, axis: str, side: str) -> None:
+    """One axis of a flat axes, with its labels on a side or at the "origin"."""
+    ruler, (low, high) = getattr(target, f"{axis}axis"), limits.limits(axes, axis)
+    logarithmic = limits.is_logarithmic(axes, axis)
+    if logarithmic and low > 0:
+        target.set(**{f"{axis}scale": "log"})
+    elif logarithmic:
+        mirrored = (lambda x: -np.log10(-x), lambda x: -(10.0**-x))
+        getattr(target, f"set_{axis}scale")("function", functions=mirrored)
+    reverse = axes[f"{axis}dir"] == "reverse"
+    target.set(**{f"{axis}lim": (high, low) if reverse else (low, high)})
+
+    places, labels = shown_ticks(axes, axis)
+    ruler.set_major_locator(FixedLocator(places.tolist()))
+    ruler.set_major_formatter(FixedFormatter(labels))
+    minor = axes.is_on(f"{axis}minortick") or has_minor_grid(axes, axis)
+    between = minor_ticks(places, low, high, logarithmic).tolist() if minor else []
+    ruler.set_minor_locator(FixedLocator(between))
+    ruler.set_minor_formatter(NullFormatter())
+
+    color, width = styles.paint(axes[f"{axis}color"]), styles.line_width(axes)
+    sides = _SIDES[axis]
+    own, boxed = sides[side == sides[1]], axes.is_on("box") and side != "origin"
+    shown = {each: each == own or boxed and axes.kind == "axes" for each in sides}
+    length = axes.numbers("ticklength")[0] * pixel_size(axes.peer or axes).max() * 0.75
+    length = 0 if axes["tickdir"] == "none" else max(length, 2.5)
+    direction = {"both": "inout", "none": "in"}.get(axes["tickdir"], axes["tickdir"])
+    ruler.set_tick_params("both", direction=direction, color=color, width=width, **shown)
+    ruler.set_tick_params("minor", length=length / 2 * axes.is_on(f"{axis}minortick"))
+    ruler.set_tick_params(length=length, pad=4, **{f"label{each}": each == own for each in sides})
+    rotation = axes[f"{axis}ticklabelrotation"]
+    for label in ruler.get_ticklabels():
+        label.set(color=color, rotation=rotation, **styles.font(axes))
+        if axis == "x" and rotation % 90:
+            label.set_horizontalalignment("right" if rotation > 0 else "left")
+    for each in sides:
+        target.spines[each].set(visible=each == own or boxed, edgecolor=color, linewidth=width)
+    if side == "origin":
+        target.spines[own].set_position(("data", np.clip(0, *_other_limits(axes, axis))))
+    for which, wanted in (("", axes.is_on(f"{axis}grid")), ("minor", has_minor_grid(axes, axis))):
+        if wanted:
+            ruler.grid(True, which or "major", **grid_style(axes, which))
+    ruler.set_label_position(own)
+    if text := axes.labels.get(f"{axis}label"):
+        string, style = styles.writing(text)
+        style |= {} if "color" in text.values else {"color": color}
+        ruler.set_label_text(string, rotation=text["rotation"], **style)
+        if axis == "y" and text["rotation"] == 0:
+            ruler.label.set(ha="right" if own == "left" else "left", va="center")
+        if "position" in text.values:
+            ruler.set_label_coords(*text.numbers("position")[:2], text_transform(target, text))
+
+
+def _other_limits(axes: Graphic, axis: str) -> tuple[float, float]:
+    return limits.limits(axes, "y" if axis == "x" else "x")
+
+
+def text_transform(target: Axes, text: Graphic) -> Any:
+    """The Matplotlib transform for the units of a text's position."""
+    if text["units"] in ("data", "normalized"):
+        return target.transData if text["units"] == "data" else target.transAxes
+    inches = Affine2D().scale(*unit_size(text, text["units"]) / PIXELS_PER_INCH)
+    return inches + target.figure.dpi_scale_trans + ScaledTranslation(0, 0, target.transAxes)
+
+
+def draw_title(target: Axes, axes: Graphic) -> None:
+    if text := axes.labels.get("title"):
+        string, style = styles.writing(text)
+        if "position" in text.values and (limits.is_flat(axes) or text["units"] != "data"):
+            style |= styles.alignment(text) | {"transform": text_transform(target, text)}
+            target.text(*text.numbers("position")[:2], string, **style)
+        else:
+            target.set_title(string, **style)
+
+
+def draw_frame(target: Axes, axes: Graphic) -> None:
+    target.set_facecolor(styles.paint(axes["color"]))
+    target.set_axisbelow(axes["layer"] == "bottom")
+    for axis in "xy":
+        draw_ruler(target, axes, axis, axes[f"{axis}axislocation"])
+    if (shape := limits.box_shape(axes)) is not None:
+        target.set_box_aspect(float(np.clip(shape[1] / shape[0], 1e-3, 1e3)))
+    if not axes.is_on("visible"):
+        target.set_axis_off()
+    draw_title(target, axes)

@@ -1,0 +1,163 @@
+"""Figure windows, on Tk. They handle their events whenever the console is idle."""
+
+from __future__ import annotations
+
+import tkinter
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_tkagg import FigureCanvasTkAgg, NavigationToolbar2Tk
+from matplotlib.figure import Figure
+
+from pyoctave.errors import OctaveError
+from pyoctave.graphics.model import Graphic
+from pyoctave.graphics.render.figure import draw, drawing
+from pyoctave.graphics.render.plane import Plane
+from pyoctave.graphics.render.space import Space
+from pyoctave.graphics.units import PIXELS_PER_INCH, pixel_size
+from pyoctave.runtime.console import Console
+from pyoctave.values.convert import from_unicode, to_unicode
+
+_DEGREES_PER_PIXEL = 0.5
+
+
+class _Canvas(FigureCanvasTkAgg):
+    def draw(self) -> None:
+        with drawing():
+            super().draw()
+
+
+class Window:
+    def __init__(self, root: tkinter.Tk, figure: Graphic) -> None:
+        self.figure = figure
+        self.revision = -1
+        self.presses: list[Any] = []  # the clicks and keys since someone began to wait for one
+        self.planes: list[Plane] = []
+        self._size = pixel_size(figure)
+        self._drag: tuple[Graphic, Any] | None = None
+        self._tool = ""
+        self._stale = False  # the user has resized or turned it
+        self.top = tkinter.Toplevel(root)
+        self.top.protocol("WM_DELETE_WINDOW", figure.delete)
+        self.canvas = _Canvas(
+            Figure(tuple(self._size / PIXELS_PER_INCH), PIXELS_PER_INCH), self.top
+        )
+        self.toolbar = NavigationToolbar2Tk(self.canvas, self.top, pack_toolbar=False)
+        if "none" not in (figure["toolbar"], figure["menubar"]):
+            self.toolbar.pack(side="bottom", fill="x")
+        self.canvas.get_tk_widget().pack(fill="both", expand=True)
+        self.canvas.mpl_connect("button_press_event", self._pressed)
+        self.canvas.mpl_connect("key_press_event", self._pressed)
+        self.canvas.mpl_connect("motion_notify_event", self._moved)
+        self.canvas.mpl_connect("resize_event", lambda _: self._redraw_later())
+
+    def update(self) -> None:
+        figure = self.figure
+        if self.revision == figure.revision:
+            return
+        self.revision = figure.revision
+        number = f"Figure {figure.handle:.0f}" if figure.is_on("numbertitle") else ""
+        self.top.title(": ".join(filter(None, (number, to_unicode(figure["name"])))))
+        if (pixel_size(figure) != self._size).any():
+            self._size = width, height = pixel_size(figure)
+            self.canvas.get_tk_widget().configure(width=round(width), height=round(height))
+        if (tool := figure["tool"] if figure["tool"] in ("pan", "zoom") else "") != self._tool:
+            for name in filter(None, (self._tool, tool)):
+                getattr(self.toolbar, name)()
+            self._tool = tool
+        self._redraw()
+
+    def _redraw(self) -> None:
+        with drawing():
+            self.planes = draw(self.figure, self.canvas.figure)
+        self.toolbar.update()
+        self.canvas.draw()
+
+    def _redraw_later(self) -> None:
+        self._stale = True
+
+    def refresh_if_stale(self) -> None:
+        if self._stale:
+            self._stale = False
+            self._redraw()
+
+    def _pressed(self, event: Any) -> None:
+        self.presses = [*self.presses[-99:], event]
+        plane = self.plane_at(event)
+        turns = isinstance(plane, Space) and event.name == "button_press_event"
+        self._drag = (plane.axes, event) if plane and turns and not self.toolbar.mode else None
+
+    def plane_at(self, event: Any) -> Plane | None:
+        return next((plane for plane in self.planes if plane.target is event.inaxes), None)
+
+    def _moved(self, event: Any) -> None:
+        """Dragging turns a 3-D plot."""
+        if self._drag and event.buttons:
+            axes, last = self._drag
+            turn = np.array([last.x - event.x, last.y - event.y]) * _DEGREES_PER_PIXEL
+            azimuth, elevation = axes.numbers("view") + turn
+            axes.values["view"] = np.array([[azimuth, np.clip(elevation, -89, 89)]])
+            self._drag = axes, event
+            self._redraw_later()
+
+
+class Desktop:
+    def __init__(self, console: Console) -> None:
+        self._root = tkinter.Tk(className="pyoctave")
+        self._root.withdraw()
+        self._root.report_callback_exception = self._report  # type: ignore[method-assign]
+        self._console = console
+        self._interrupted = False
+        self.windows: dict[Graphic, Window] = {}
+        console.on_idle.append(self.handle_events)
+
+    def show(self, figures: list[Graphic]) -> None:
+        for figure in list(figures):
+            if not figure.is_on("visible"):
+                self.remove(figure)
+                continue
+            if figure not in self.windows:
+                self.windows[figure] = Window(self._root, figure)
+            try:
+                self.windows[figure].update()
+            except OctaveError as error:
+                self._report(None, error, None)
+        self.handle_events()
+
+    def handle_events(self) -> None:
+        self._root.update()
+        if self._interrupted:
+            self._interrupted = False
+            raise KeyboardInterrupt
+        for window in list(self.windows.values()):
+            try:
+                window.refresh_if_stale()
+            except OctaveError as error:
+                self._report(None, error, None)
+
+    def _report(self, kind: Any, error: BaseException, traceback: Any) -> None:
+        """Tk catches all that its callbacks raise, Ctrl-C included."""
+        if isinstance(error, KeyboardInterrupt):
+            self._interrupted = True
+        else:
+            self._console.write_error(from_unicode(f"warning: {error}\n"))
+
+    def wait_for_press(self, figure: Graphic) -> tuple[Any, Plane | None] | None:
+        """The next click or key in a figure and the axes under it; None if the window closes."""
+        if window := self.windows.get(figure):
+            window.presses.clear()
+            while figure in self.windows and not window.presses:
+                self._console.sleep(0.02)
+            if window.presses:
+                return window.presses[0], window.plane_at(window.presses[0])
+        return None
+
+    def remove(self, figure: Graphic) -> None:
+        if window := self.windows.pop(figure, None):
+            window.top.destroy()
+            self._root.update_idletasks()
+
+    def close(self) -> None:
+        self._console.on_idle.remove(self.handle_events)
+        self.windows.clear()
+        self._root.destroy()

@@ -1,0 +1,1 @@
+"""Plot commands, graphics handles, colormaps and colour conversion."""

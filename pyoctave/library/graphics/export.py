@@ -1,0 +1,184 @@
+"""Save figures as pictures, and take and play frames."""
+
+from __future__ import annotations
+
+import os
+import re
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, invalid_call, unsupported
+from pyoctave.graphics import access, units
+from pyoctave.graphics.model import Graphic
+from pyoctave.graphics.screen import Screen
+from pyoctave.library.graphics.calls import Call, command
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import texts
+from pyoctave.values.convert import items, to_unicode
+from pyoctave.values.kinds import is_empty, is_struct
+from pyoctave.values.model import EMPTY, Array, Value
+
+# Each device's format in Matplotlib, which is also the usual ending of its files.
+_DEVICES = {
+    **dict.fromkeys(("png", "png16m", "pngalpha", "pngcairo"), "png"),
+    **dict.fromkeys(("jpg", "jpeg"), "jpg"),
+    **dict.fromkeys(("tif", "tiff", "tiffn"), "tif"),
+    **dict.fromkeys(("pdf", "pdfcrop", "pdfwrite", "pdfcairo"), "pdf"),
+    **dict.fromkeys(("eps", "epsc", "eps2", "epsc2", "epscairo"), "eps"),
+    **dict.fromkeys(("ps", "psc", "ps2", "psc2"), "ps"),
+    **{name: name for name in ("svg", "webp", "gif", "bmp")},
+}
+# These choose among ways of drawing and cropping that come to the same here.
+_WITHOUT_EFFECT = (
+    *("-color", "-painters", "-vector", "-opengl", "-image", "-zbuffer", "-svgconvert"),
+    *("-nosvgconvert", "-tight", "-loose", "-noui", "-tiff", "-portrait", "-landscape"),
+    *("-bestfit", "-fillpage"),
+)
+_RESOLUTION = 150
+
+
+def _write(who: str, figure: Graphic, name: str, device: str, dpi: float, inches: Array) -> None:
+    from pyoctave.graphics.render.figure import export
+
+    ending = os.path.splitext(name)[1][1:].lower()
+    device = device or ending or "pdf"
+    if device not in _DEVICES:
+        raise OctaveError(f"{who}: unknown device {device}")
+    name += "" if ending else f".{_DEVICES[device]}"
+    picture = export(figure, _DEVICES[device], dpi, inches, printing=True)
+    try:
+        with open(os.path.expanduser(to_unicode(name)), "wb") as file:
+            file.write(picture)
+    except OSError as error:
+        raise OctaveError(f"{who}: cannot open file {name} for writing: {error.strerror}") from None
+
+
+@builtin("print")
+@command
+def print_(call: Call) -> Value:
+    """print (file)
+    print (figure, file, option, ...)
+    rgb = print ("-RGBImage")
+
+    Save a figure as PNG, JPEG, TIFF, SVG, PDF or EPS, by the file's ending or an option such as
+    -dpng. -r300 sets the dots per inch (150), -S800,600 the size in pixels, and -f2 the figure.
+
+    Example: plot (1:3); print ("-dpng", fullfile (tempdir (), "plot.png"))
+    """
+    figure = call.figure() if call.names_axes else call.scene.root.peer
+    name, device, dpi, size, returned = "", "", float(_RESOLUTION), None, False
+    for argument in call.rest:
+        if type(argument) is float:
+            argument = f"-f{argument:g}"
+        for option in texts(argument, "print: first non-option argument must be a figure handle"):
+            if not option.startswith("-"):
+                name = option
+            elif option.startswith("-d"):
+                device = option[2:].lower()
+            elif option.lower() == "-rgbimage":
+                returned = True
+            elif match := re.fullmatch(r"-f(-?[\d.]+)", option):
+                figure = call.scene.objects.get(float(match[1]))
+            elif match := re.fullmatch(r"-r(\d+)", option):
+                dpi = float(match[1]) or units.PIXELS_PER_INCH
+            elif match := re.fullmatch(r"-S([1-9]\d*)[, x]+([1-9]\d*)", option):
+                size = np.array(match.groups(), float)
+            elif option not in _WITHOUT_EFFECT:
+                raise unsupported("print", f"the option {option}")
+    if figure is None or figure.kind != "figure":
+        raise call.error("no figure to print")
+    inches = units.printed_size(figure)
+    if size is not None:
+        dpi, inches = units.PIXELS_PER_INCH, size / units.PIXELS_PER_INCH
+    if returned:
+        from pyoctave.graphics.render.figure import pixels
+
+        return pixels(figure, dpi, inches)
+    if not name:
+        raise unsupported("print", "sending a figure to a printer")
+    return _write("print", figure, name, device, dpi, inches)
+
+
+@builtin("saveas")
+@command
+def saveas(call: Call) -> None:
+    """saveas (figure, file)
+    saveas (figure, file, format)
+
+    Save a figure as print does, in the format of the file's ending or the given one. The formats
+    "fig" and "ofig" are those of savefig.
+
+    Example: plot (1:3); saveas (gcf, fullfile (tempdir (), "plot.svg"))
+    """
+    given = call.values(most=1)
+    owners = access.lookup(call.scene, given[0], "saveas") if given else []
+    if not (owners or call.names_axes) or len(call.rest) not in (1, 2):
+        raise invalid_call("saveas")
+    figure = owners[0].within("figure") if owners else call.figure()
+    if figure.kind != "figure" or not all(isinstance(each, str) for each in call.rest):
+        raise call.error("H must be a figure, and FILENAME and FMT strings")
+    name, device, *_ = *call.rest, ""
+    if (device or os.path.splitext(name)[1][1:]).lower() in ("fig", "ofig"):
+        call.session.call("savefig", figure.handle, name, nargout=0)
+    else:
+        _write("print", figure, name, device.lower(), _RESOLUTION, units.printed_size(figure))
+
+
+@builtin("getframe")
+@command
+def getframe(call: Call) -> Value:
+    """frame = getframe ()
+    frame = getframe (h, [left bottom width height])
+
+    A picture of the current axes, or of a figure or an axes, in the field "cdata". The rectangle
+    is in pixels from its lower left corner.
+
+    Example: plot (1:3); size (getframe (gcf).cdata)
+    """
+    from pyoctave.graphics.render.figure import pixels
+
+    source = call.figure() if call.has(float) and not call.names_axes else call.axes
+    given = call.data(most=1)
+    if call.rest or given and given[0].size != 4:
+        raise invalid_call("getframe")
+    figure = source.within("figure")
+    size = units.pixel_size(figure)
+    picture = pixels(figure, units.PIXELS_PER_INCH, size / units.PIXELS_PER_INCH)
+    box = np.tile(size, 2) * ([0, 0, 1, 1] if source is figure else units.normalized(source))
+    if given:
+        box = given[0].ravel() + [box[0] - 1, box[1] - 1, 0, 0]
+    left, bottom, width, height = box.round().astype(int).clip(0)
+    part = picture[::-1][bottom : bottom + height, left : left + width][::-1]
+    return {"cdata": np.asfortranarray(part), "colormap": EMPTY}
+
+
+@builtin("movie")
+@command
+def movie(call: Call) -> None:
+    """movie (frames)
+    movie (frames, times, rate)
+
+    Play frames from getframe, at 12 a second by default. A negative number of times plays them
+    forwards and back; more numbers after it choose the frames. With no window, the last is shown.
+
+    Example: movie (im2frame (rand (4, 4, 3)))
+    """
+    if call.has(float):
+        call.figure().make_current()
+    if not call.rest or not is_struct(call.rest[0]) or is_empty(call.rest[0]):
+        raise call.error("MOV must be a frame struct array")
+    frames = items(call.rest.pop(0))
+    given = [each.ravel() for each in call.data(most=2)]
+    call.done()
+    (times, *chosen), (rate,) = *given, *([1], [12])[len(given) :]
+    if not rate > 0 or not all(1 <= place <= len(frames) for place in chosen):
+        raise call.error("N must choose frames that exist, and FPS must be positive")
+    frames = [frames[int(place) - 1] for place in chosen] or frames
+    frames = (frames + frames[::-1] if times < 0 else frames) * int(abs(times))
+    axes, screen = call.axes, call.session.state(Screen)
+    for frame in frames if screen.desktop() else frames[-1:]:
+        picture = call.session.call("frame2im", frame, nargout=2)
+        call.session.call("imshow", axes.handle, *picture[: 2 - is_empty(picture[1])], nargout=0)
+        if screen.desktop():
+            screen.animate()
+            call.session.console.sleep(1 / rate)
