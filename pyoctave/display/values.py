@@ -17,6 +17,7 @@ from pyoctave.values.model import (
     FunctionHandle,
     Object,
     Permutation,
+    Quoted,
     Range,
     Shape,
     Sparse,
@@ -25,6 +26,8 @@ from pyoctave.values.model import (
 )
 
 INDENT = "  "
+SUMMARY_CHARACTERS = 50
+SUMMARY_ELEMENTS = 10
 
 
 def named(name: str, value: Value, settings: Settings) -> str:
@@ -202,8 +205,24 @@ def _object(instance: Object, settings: Settings, margin: str) -> str:
 
 
 def _summary(value: Value, settings: Settings) -> str:
-    if isinstance(value, str):
-        return f'"{value}"'
-    if shape_of(value) == (1, 1) and kind_of(value) in "fcbiu":
+    """An object's property on one line."""
+    kind, shape = kind_of(value), shape_of(value)
+    if kind in "OV" or len(shape) > 2 or type(value) is Sparse:
+        return f"[{shape_text(shape)} {class_of(value)}]"
+    if 0 in shape:
+        return "" if kind == "S" else "[]"
+    if kind == "S":
+        line, quote = char_rows(value)[0], '"' if type(value) is Quoted else "'"
+        if len(line) > SUMMARY_CHARACTERS:
+            return f"{quote}{line[:SUMMARY_CHARACTERS]}{quote} (truncated)"
+        return quote + line + quote
+    if type(value) is Range:
+        steps = () if value.step == 1 else (value.step,)
+        return ":".join(f"{number:g}" for number in (value.start, *steps, value.limit))
+    if shape == (1, 1):
         return plain(value, settings).strip()
-    return f"[{shape_text(shape_of(value))} {class_of(value)}]"
+    first = array(value).ravel()[: SUMMARY_ELEMENTS + 1].reshape(-1, 1, 1)
+    texts = [matrices.scalar(element, settings).strip() for element in first]
+    texts[SUMMARY_ELEMENTS:] = ["..."] * (len(texts) > SUMMARY_ELEMENTS)
+    rows = (texts[start : start + shape[1]] for start in range(0, len(texts), shape[1]))
+    return f"[{'; '.join(map(', '.join, rows))}]"

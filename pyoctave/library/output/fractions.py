@@ -65,7 +65,7 @@ def _expansion(x: float, tolerance: float) -> tuple[list[float], float, float]:
 
 
 def _expansion_text(terms: list[float]) -> str:
-    *leading, written = [str(int(x)) if isfinite(x) else nonfinite_text(x) for x in terms]
+    *leading, written = [f"{x:.0f}" if isfinite(x) else nonfinite_text(x) for x in terms]
     for term in reversed(leading):
         written = f"{term} + 1/{written if written.isdigit() else f'({written})'}"
     return written

@@ -7,27 +7,24 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyoctave.display.settings import Settings
 from pyoctave.errors import OctaveError
+from pyoctave.library.arrays.sizes import sizeof
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, text, texts
-from pyoctave.values.convert import array, cell, cell_column, items, row, struct_array
+from pyoctave.values.convert import cell, cell_column, row, struct_array
 from pyoctave.values.kinds import (
     class_of,
     count_of,
-    is_cell,
     is_char,
     is_complex,
     is_empty,
-    is_struct,
-    kind_of,
     shape_of,
     shape_text,
 )
-from pyoctave.values.model import Diagonal, Permutation, Range, Sparse, Value
+from pyoctave.values.model import Sparse, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
 
-_INDEX_BYTES = 8
 _FIELDS = ("name", "size", "bytes", "class", "global", "sparse", "complex", "nesting", "persistent")
 
 
@@ -64,31 +61,6 @@ def list_in_columns(
     limit = 0 if is_empty(width) else integer(width, complaint)
     start = text(prefix, "list_in_columns: PREFIX must be a string")
     return in_columns(entries, limit if limit > 0 else session.state(Settings).width, start)
-
-
-@builtin("sizeof")
-def sizeof(value: Value) -> int:
-    """bytes = sizeof (x)
-
-    The number of bytes that the data of a value takes in Octave.
-
-    Example: sizeof (ones (3))
-    """
-    form = type(value)
-    if form is Range:
-        return 3 * 8
-    if form is Permutation:
-        return value.shape[0] * _INDEX_BYTES
-    if form is Diagonal:
-        return value.diagonal.nbytes
-    if form is Sparse:
-        entries = max(int(value.matrix.nnz), 1) * (value.dtype.itemsize + _INDEX_BYTES)
-        return entries + (value.shape[1] + 1) * _INDEX_BYTES
-    if is_struct(value):
-        return sum(sizeof(field) for record in items(value) for field in record.values())
-    if is_cell(value):
-        return sum(map(sizeof, items(value)))
-    return 0 if kind_of(value) == "V" else array(value).nbytes
 
 
 class Variable(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from math import floor, isfinite, nan
+from math import floor, isfinite, log, nan
 
 import numpy as np
 
@@ -69,7 +69,7 @@ def _width(numbers: list[int], symbols: str) -> int:
 
 
 @builtin("dec2base")
-def dec2base(value: Value, base: Value, length: Value = None, decimals: Value = 0.0) -> Value:
+def dec2base(value: Value, base: Value, length: Value = 0.0, decimals: Value = 0.0) -> Value:
     """text = dec2base (x, base)
     text = dec2base (x, base, length, decimals)
 
@@ -82,16 +82,15 @@ def dec2base(value: Value, base: Value, length: Value = None, decimals: Value = 
     symbols, numbers = _symbols(base, "dec2base", complaint), _numbers(value)
     radix = len(symbols)
     places = max(integer(decimals, "dec2base: DECIMALS must be an integer"), 0)
-    least = 0 if length is None else integer(length, "dec2base: LEN must be an integer")
+    least = integer(length, "dec2base: LEN must be an integer")
     if places:
         scaled = [floor(abs(Fraction(x)) * radix**places) * (-1 if x < 0 else 1) for x in numbers]
     else:
         scaled = list(map(int, numbers))
-    lowest = min(scaled, default=0)
-    width = max(_width(scaled, symbols), places + max(least, lowest < 0), 1)
-    if length is None and lowest < 0:  # the leading digit must show that the number is negative
-        leading = (radix**width + lowest) // radix ** (width - 1)
-        width += leading == 0 if radix == 2 else leading <= radix / 2
+    width = max(_width(scaled, symbols), places + least, 1)
+    if min(scaled, default=0) < 0:  # a complement may get one more digit
+        largest = max(int(max(map(abs, numbers))), 1)
+        width = max(width, places + int(log(largest, radix) + 0.5) + 1)
     rows = _rows(scaled, symbols, width)
     return char_matrix([f"{row[:-places]}.{row[-places:]}" for row in rows] if places else rows)
 

@@ -100,7 +100,7 @@ def _matches(search: Search, string: str) -> list[re.Match[str]]:
             found.append(match)
             if search.once:
                 break
-        position = end + (end == start)
+        position = end + (end == start or end == len(string))
         match = compiled.search(string, position) if position <= len(string) else None
     return found
 

@@ -16,6 +16,7 @@ from pyoctave.values.convert import cell, numeric
 from pyoctave.values.kinds import count_of, is_cell, is_char, is_logical
 from pyoctave.values.model import Value
 
+_CONSTANTS = {"e", "pi", "i", "j", "I", "J", "Inf", "inf", "NaN", "nan", "eps", "NA"}
 _REPLACEMENTS: dict[str, Callable[[re.Match[str]], str]] = {
     "underscore": lambda match: "_",
     "delete": lambda match: "",
@@ -165,3 +166,31 @@ def genvarname(value: Value, excluded: Value = None) -> Value:
         new.append(_numbered(name, "", taken) if name in taken else name)
         taken.add(new[-1])
     return _with_changes(value, old, new)[0]
+
+
+@builtin("namelengthmax")
+def namelengthmax() -> float:
+    """n = namelengthmax
+
+    The longest name that MATLAB and its data files allow. Names here may be longer.
+
+    Example: namelengthmax
+    """
+    return 63.0
+
+
+def variables_of(expression: str) -> list[str]:
+    """The names in an expression that are neither called nor constants, in order."""
+    return sorted(set(re.findall(r"(?<![\w.])([A-Za-z_]\w*)\b(?!\s*\()", expression)) - _CONSTANTS)
+
+
+@builtin("symvar")
+def symvar(value: Value) -> Value:
+    """names = symvar (text)
+
+    The names of the variables in an expression, leaving out functions and constants such as pi.
+
+    Example: symvar ("x^2 + sin (y)")
+    """
+    names = variables_of(text(value, "symvar: STR must be a string"))
+    return cell(names, (len(names), 1) if names else (0, 0))

@@ -16,10 +16,6 @@ from pyoctave.values.kinds import is_cell, is_cellstr, is_char, is_empty, kind_o
 from pyoctave.values.model import Quoted, Value
 
 
-def _unescaped(delimiter: str) -> str:
-    return delimiter if type(delimiter) is Quoted else replace_escapes(delimiter)
-
-
 @lru_cache(maxsize=64)
 def _token_pattern(delimiters: str) -> re.Pattern[str]:
     return re.compile(f"[^{re.escape(delimiters)}]+")
@@ -106,7 +102,7 @@ def strsplit(value: Value, *options: Value, nargout: int) -> Value:
 
         pattern = f"(?:{'|'.join(delimiters)}){'+' * collapse}"
         return regexp(value, pattern, "split", "match", nargout=2)
-    delimiters = [_unescaped(each) for each in delimiters if each]
+    delimiters = [replace_escapes(each) for each in delimiters if each]
     if len(delimiters) == 1 and nargout < 2:
         pieces = value.split(delimiters[0])
         if collapse and len(pieces) > 2:
