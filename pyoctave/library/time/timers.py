@@ -1,0 +1,82 @@
+"""Measuring how long things take."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import number
+from pyoctave.values.model import Value
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.interpreter import Interpreter
+
+
+class _Stopwatch:
+    started: float | None = None
+
+
+@builtin("tic")
+def tic(*, nargout: int, session: Interpreter) -> Value:
+    """tic ()
+    id = tic ()
+
+    Start the stopwatch that `toc` reads. With an output, start a separate one and return its ID.
+
+    Example: tic; sum (1:1000); elapsed = toc;
+    """
+    if nargout:
+        return np.uint64(time.time_ns() // 1000)
+    session.state(_Stopwatch).started = time.perf_counter()
+    return None
+
+
+@builtin("toc")
+def toc(identifier: Value | None = None, *, nargout: int, session: Interpreter) -> Value:
+    """toc ()
+    toc (id)
+    seconds = toc (...)
+
+    Print or return the seconds since `tic`, or since the `tic` that returned ID.
+
+    Example: id = tic; elapsed = toc (id);
+    """
+    if identifier is not None:
+        elapsed = (time.time_ns() // 1000 - number(identifier, "toc: invalid ID")) / 1e6
+    elif (started := session.state(_Stopwatch).started) is not None:
+        elapsed = time.perf_counter() - started
+    else:
+        raise OctaveError("toc: function called before timer initialization with tic()")
+    if nargout:
+        return elapsed
+    session.console.write(f"Elapsed time is {elapsed:g} seconds.\n")
+    return None
+
+
+@builtin("cputime")
+def cputime() -> tuple[float, float, float]:
+    """[total, user, system] = cputime ()
+
+    The seconds of processor time that this process has used, in all, by itself and in the system.
+
+    Example: start = cputime (); used = cputime () - start;
+    """
+    system = os.times().system
+    user = max(time.process_time() - system, 0.0)
+    return user + system, user, system
+
+
+@builtin("time")
+def time_() -> float:
+    """seconds = time ()
+
+    The seconds since the start of 1970, in UTC.
+
+    Example: ctime (time ());
+    """
+    return time.time()
