@@ -288,4 +288,4 @@ def celldisp(cells: Value, name: Value | None = None, *, session: Interpreter) -
 def argument_name(session: Interpreter) -> str:
     """The variable that the running built-in was given first, or "" for any other expression."""
     sources = session.frame.argument_texts()
-    return sources[0] if sources and sources[0].isidentifier() else ""
+    return sources[0] if sources and session.frame.get(sources[0]) is not None else ""

@@ -24,12 +24,13 @@ from pyoctave.values.kinds import (
     kind_of,
     shape_of,
 )
-from pyoctave.values.model import EMPTY, Shape, Step, Value
+from pyoctave.values.model import EMPTY, Quoted, Shape, Step, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
 
 _KEY_TYPES = ("char", "double", "single", "int32", "uint32", "int64", "uint64")
+_PLAIN_KEYS = frozenset({str, Quoted, float})  # these stand for themselves in a lookup
 _VALUE_TYPES = ("any", "char", "logical", "double", "single", *INTEGER_CLASSES)
 
 
@@ -114,6 +115,10 @@ class Map(LibraryObject):
 
     def index(self, steps: Sequence[Step], nargout: int) -> list[Value]:
         kind, subscripts = steps[0]
+        if kind == "(" and len(steps) == 1 == len(subscripts):
+            key = subscripts[0]
+            if type(key) in _PLAIN_KEYS and (value := self.entries.get(key)) is not None:
+                return [value]
         if kind == ".":
             return super().index(steps, nargout)
         if kind == "{":
@@ -265,6 +270,8 @@ def is_key(table: Value, key: Value) -> Value:
 
     Example: isKey (containers.Map ("a", 1), {"a", "b"})
     """
+    if type(table) is Map and type(key) is str:
+        return key in table.entries
     entries = _checked(table, "isKey").entries
     if isinstance(key, str) or type(key) is float or kind_of(key) in "SV":
         return table.lookup_key(key) in entries

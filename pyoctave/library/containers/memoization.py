@@ -104,6 +104,7 @@ def memoize(function: Value, *, session: Interpreter) -> Value:
     """
     if not isinstance(function, FunctionHandle):
         raise OctaveError("memoize: FCN_HANDLE must be a function handle")
+    session.lookup.add_methods(MemoizedFunction.methods)
     known = session.state(_Memoized)
     for memoized in known:
         if equal(memoized.function, function):

@@ -21,8 +21,16 @@ if TYPE_CHECKING:
 # SciPy's name for each metric.
 _METRICS = {
     name: name
-    for name in """euclidean seuclidean cityblock minkowski mahalanobis cosine correlation
-    hamming""".split()
+    for name in [
+        "euclidean",
+        "seuclidean",
+        "cityblock",
+        "minkowski",
+        "mahalanobis",
+        "cosine",
+        "correlation",
+        "hamming",
+    ]
 } | {
     "squaredeuclidean": "sqeuclidean",
     "sqeuclidean": "sqeuclidean",
@@ -45,7 +53,7 @@ def _classed(result: Array, *sources: Value) -> Array:
 
 
 def _square_root(sigma: Value, width: int, who: str, singular: bool = False) -> Array:
-    """R such that R' * R is the covariance. A row gives the variances alone, and [] the identity."""
+    """R such that R' * R is the covariance. A row gives its diagonal, and [] the identity."""
     matrix = np.eye(width) if is_empty(sigma) else _points(sigma, who)
     if len(matrix) == 1 and matrix.size in (1, width):
         matrix = np.eye(width) * matrix

@@ -15,12 +15,42 @@ from pyoctave.values.arguments import integer, number, text, texts
 from pyoctave.values.kinds import is_char, is_empty
 from pyoctave.values.model import Array, Value
 
-_NUMBERED = """dd-mmm-yyyy HH:MM:SS|dd-mmm-yyyy|mm/dd/yy|mmm|m|mm|mm/dd|dd|ddd|d|yyyy|yy|mmmyy|\
-HH:MM:SS|HH:MM:SS PM|HH:MM|HH:MM PM|QQ-YY|QQ|dd/mm|dd/mm/yy|mmm.dd,yyyy HH:MM:SS|mmm.dd,yyyy|\
-mm/dd/yyyy|dd/mm/yyyy|yy/mm/dd|yyyy/mm/dd|QQ-YYYY|mmmyyyy|yyyy-mm-dd|yyyymmddTHHMMSS|\
-yyyy-mm-dd HH:MM:SS""".split("|")
+_NUMBERED = [
+    "dd-mmm-yyyy HH:MM:SS",
+    "dd-mmm-yyyy",
+    "mm/dd/yy",
+    "mmm",
+    "m",
+    "mm",
+    "mm/dd",
+    "dd",
+    "ddd",
+    "d",
+    "yyyy",
+    "yy",
+    "mmmyy",
+    "HH:MM:SS",
+    "HH:MM:SS PM",
+    "HH:MM",
+    "HH:MM PM",
+    "QQ-YY",
+    "QQ",
+    "dd/mm",
+    "dd/mm/yy",
+    "mmm.dd,yyyy HH:MM:SS",
+    "mmm.dd,yyyy",
+    "mm/dd/yyyy",
+    "dd/mm/yyyy",
+    "yy/mm/dd",
+    "yyyy/mm/dd",
+    "QQ-YYYY",
+    "mmmyyyy",
+    "yyyy-mm-dd",
+    "yyyymmddTHHMMSS",
+    "yyyy-mm-dd HH:MM:SS",
+]
 
-# The directive for each symbol. %f, %J and %K are milliseconds and the initials of a month and a day.
+# The directive for each symbol. %f is milliseconds; %J and %K are a month's and a day's initial.
 _SYMBOLS = {
     "[Yy]{4}": "%Y",
     "[Yy]{2}": "%y",
@@ -42,8 +72,22 @@ _SYMBOLS = {
 }
 
 # What is tried, in order, on text that comes without a format.
-_DATES = """dd-mmm-yyyy|mm/dd/yy|mm/dd/yyyy|yyyy-mm-dd|yyyy/mm/dd|mmmyy|mmmyyyy|mmm.dd,yyyy|\
-dd.mmm.yyyy|mmm.dd.yyyy|mmm-dd-yyyy|dd mmm yyyy|mmm dd yyyy|mmm dd, yyyy""".split("|")
+_DATES = [
+    "dd-mmm-yyyy",
+    "mm/dd/yy",
+    "mm/dd/yyyy",
+    "yyyy-mm-dd",
+    "yyyy/mm/dd",
+    "mmmyy",
+    "mmmyyyy",
+    "mmm.dd,yyyy",
+    "dd.mmm.yyyy",
+    "mmm.dd.yyyy",
+    "mmm-dd-yyyy",
+    "dd mmm yyyy",
+    "mmm dd yyyy",
+    "mmm dd, yyyy",
+]
 _TIMES = ["HH:MM:SS", "HH:MM", "HH:MM:SS PM", "HH:MM PM", "HH:MM:SS.FFF"]
 _GUESSES = [
     *_DATES,

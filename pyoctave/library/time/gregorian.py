@@ -8,9 +8,21 @@ import numpy as np
 
 from pyoctave.values.model import Array
 
-MONTHS = """January February March April May June July August September October November
-    December""".split()
-DAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()
+MONTHS = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+]
+DAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
 DAY_SECONDS = 86400
 EPOCH = 719529  # the number of 1 January 1970, from which NumPy and the system count
 

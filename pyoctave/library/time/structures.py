@@ -16,7 +16,7 @@ from pyoctave.values.convert import from_unicode
 from pyoctave.values.kinds import count_of, is_empty
 from pyoctave.values.model import Value
 
-_NUMBERS = "usec sec min hour mday mon year wday yday isdst gmtoff".split()
+_NUMBERS = ["usec", "sec", "min", "hour", "mday", "mon", "year", "wday", "yday", "isdst", "gmtoff"]
 _POSIX_PIVOT = 1969
 
 
@@ -98,8 +98,9 @@ def mktime(struct: Value) -> float:
 def strftime(pattern: Value, struct: Value) -> str:
     """s = strftime (format, tm)
 
-    Write a struct from `localtime` or `gmtime` as text, with C's directives: %Y, %m, %d, %H, %M, %S,
-    %a, %b and the rest. After the %, "-" drops the padding, "_" pads with spaces and "^" capitalizes.
+    Write a struct from `localtime` or `gmtime` as text, with C's directives: %Y, %m, %d, %H, %M,
+    %S, %a, %b and the rest. After the %, "-" drops the padding, "_" pads with spaces and "^"
+    capitalizes.
 
     Example: strftime ("%Y-%m-%d %H:%M", gmtime (1e9))
     """

@@ -18,7 +18,7 @@ from pyoctave.values.arguments import text
 from pyoctave.values.convert import from_unicode, row, to_unicode
 from pyoctave.values.kinds import is_char, is_empty
 from pyoctave.values.model import EMPTY, Value
-from pyoctave.values.truth import is_true
+from pyoctave.values.truth import truth
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -119,7 +119,7 @@ class _Run:
         return outcome, f"!!!!! {_FAILURES[outcome]}\n{error.message}"
 
     def holds(self, condition: str) -> bool:
-        return not condition.strip() or is_true(self.session.evaluate(condition, 1))
+        return not condition.strip() or truth(self.session.evaluate(condition, 1))
 
     def expect(self, kind: str, code: str) -> str:
         """What is wrong with the error or warning that the code gives, if anything."""

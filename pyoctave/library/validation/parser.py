@@ -235,4 +235,5 @@ def input_parser(*, session: Interpreter) -> Value:
 
     Example: p = inputParser (); p.addParameter ("rate", 1); p.parse ("Rate", 2); p.Results
     """
+    session.lookup.add_methods(InputParser.methods.keys() - {"disp"})
     return InputParser(session)
