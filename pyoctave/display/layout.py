@@ -31,7 +31,7 @@ def choose(survey: Survey, settings: Settings) -> Column:
     """The column for real numbers, or for the real parts of complex ones."""
     mode = settings.mode
     if mode == "+":
-        positive, negative, zero = settings.signs
+        positive, negative, zero = list(settings.signs)
         return Column(0, spell=lambda x: positive if x > 0 else negative if x < 0 else zero)
     if is_scaled(survey, settings):
         mode = "scaled"
@@ -122,5 +122,5 @@ def _has_long_exponent(survey: Survey) -> bool:
     if survey.form == "scalar":
         return False
     if survey.form.startswith("complex") or (survey.whole and survey.form == "matrix"):
-        return max(survey.largest, -survey.smallest) > 100
+        return survey.largest > 100 or survey.smallest <= -100
     return max(abs(survey.largest), abs(survey.smallest)) >= 100

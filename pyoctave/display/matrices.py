@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from copy import copy
 from math import copysign, isfinite, isnan
 
 import numpy as np
@@ -49,6 +48,8 @@ def scalar(element: Array, settings: Settings) -> str:
 def matrix(elements: Array, settings: Settings, margin: str, diagonal: bool = False) -> str:
     """With `diagonal`, each element off the diagonal prints as a bare zero."""
     kind, columns = elements.dtype.kind, elements.shape[1]
+    if kind == "c" and settings.mode in ("bank", "+"):
+        elements, kind = elements.real if settings.mode == "bank" else np.abs(elements), "f"
     if kind in "biu":
         return integer_matrix(elements, integer_width(elements, settings), settings, margin)
     numbers = _reals(elements) if kind == "f" else elements.ravel().tolist()
@@ -76,7 +77,7 @@ def matrix(elements: Array, settings: Settings, margin: str, diagonal: bool = Fa
 
 
 def range_row(numbers: Range, settings: Settings, margin: str) -> str:
-    ends = sorted(digits_of(abs(end)) for end in (numbers.start, numbers.limit))
+    ends = [digits_of(end) for end in sorted((abs(numbers.start), abs(numbers.limit)))]
     whole = float(numbers.start).is_integer() and float(numbers.step).is_integer()
     survey = Survey("range", ends[1], ends[0], whole, True, False)
     heading, elements = _take_out_factor(numbers.full()[0].tolist(), survey, settings, margin)
@@ -84,9 +85,12 @@ def range_row(numbers: Range, settings: Settings, margin: str) -> str:
     texts = list(map(column.text, elements))
     if settings.mode in _FREE_MODES:
         texts[0] = " " + texts[0]
-    roomier = copy(settings)  # the margin does not count against the width of a range
-    roomier.width += len(margin)
-    return heading + _aligned(texts, numbers.count, column.width, roomier, margin)
+        return _aligned(texts, numbers.count, 0, settings, margin)
+    if settings.mode == "+":
+        return "".join(texts) + "\n"
+    width = column.width + 2
+    step = settings.width // width  # unlike a matrix's, a range's blocks make no room for a margin
+    return heading + _table(texts, "  %s", numbers.count, width, settings, margin, step=step)
 
 
 def integer_texts(elements: Array, settings: Settings) -> list[str]:
@@ -172,7 +176,8 @@ def _take_out_factor(
     if not is_scaled(survey, settings) or survey.whole or survey.largest in (0, 1):
         return "", numbers
     factor = 10.0 ** max(survey.largest - 1, -323)
-    return f"  {factor:.1e} *\n{settings.gap}", [number / factor for number in numbers]
+    scaled = (np.array(numbers).view(float) / factor).view(type(numbers[0]))
+    return f"  {factor:.1e} *\n{settings.gap}", scaled.tolist()
 
 
 def _sign_of_complex(number: complex, settings: Settings) -> str:
@@ -186,9 +191,8 @@ def _complex_texts(
 ) -> tuple[list[str], int]:
     """The text of each number, and the width of a column of them."""
     mode, real = settings.mode, choose(survey, settings)
-    if mode in ("bank", "+"):
-        shown = [abs(x) if mode == "+" and x.imag else x.real for x in numbers]
-        return list(map(real.text, shown)), real.width
+    if mode == "bank":
+        return [real.text(number.real) for number in numbers], real.width
     if mode in _FREE_MODES:
         return [f"({number.real:g},{number.imag:g})" for number in numbers], 0
     if mode in _STORED_MODES:
@@ -219,6 +223,7 @@ def _table(
     settings: Settings,
     margin: str,
     between: str = "",
+    step: int = 0,
 ) -> str:
     """Entries, given row by row, each put through the %-template `field`.
 
@@ -227,7 +232,7 @@ def _table(
     rows = len(entries) // columns
     if columns * width <= settings.width - len(margin) or not settings.split_long_rows:
         return f"{margin}{field * columns}\n" * rows % tuple(entries)
-    step = max((settings.width - len(margin)) // width, 1)
+    step = step or max((settings.width - len(margin)) // width, 1)
     blocks = []
     for start in range(0, columns, step):
         stop = min(start + step, columns)

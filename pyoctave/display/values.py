@@ -152,7 +152,7 @@ def _struct_array(struct: StructArray, settings: Settings, margin: str, levels: 
 def _each_page(elements: Array) -> Iterator[tuple[str, Array]]:
     for backwards in product(*map(range, elements.shape[:1:-1])):
         place = backwards[::-1]
-        yield f"ans(:,:,{','.join(str(k + 1) for k in place)})", elements[(..., *place)]
+        yield f"ans(:,:,{','.join(str(k + 1) for k in place)})", elements.T[backwards].T
 
 
 def _pages(elements: Array, settings: Settings, margin: str) -> str:

@@ -66,6 +66,8 @@ def _expansion(x: float, tolerance: float) -> tuple[list[float], float, float]:
 
 def _expansion_text(terms: list[float]) -> str:
     *leading, written = [f"{x:.0f}" if isfinite(x) else nonfinite_text(x) for x in terms]
+    if isnan(terms[0]):
+        return written.ljust(4)
     for term in reversed(leading):
         written = f"{term} + 1/{written if written.isdigit() else f'({written})'}"
     return written
@@ -80,7 +82,7 @@ def _real_fractions(numbers: Array, tolerance: float, as_text: bool) -> Value:
     return [part.reshape(numbers.shape, order="F") for part in pairs.T]
 
 
-@builtin("rat")
+@builtin("rat", narrow=False)
 def rat(value: Value, tolerance: Value = None, *, nargout: int) -> Value:
     """text = rat (x, tolerance)
     [n, d] = rat (x, tolerance)

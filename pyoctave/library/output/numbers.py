@@ -13,8 +13,16 @@ from pyoctave.display.printf import format_text
 from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, integers, text
-from pyoctave.values.convert import char_matrix, char_rows, doubles, round_half_away
-from pyoctave.values.kinds import class_of, is_char, is_empty, is_logical, kind_of, shape_of
+from pyoctave.values.convert import char_matrix, char_rows, doubles, numeric, round_half_away
+from pyoctave.values.kinds import (
+    class_of,
+    is_char,
+    is_empty,
+    is_integer,
+    is_logical,
+    kind_of,
+    shape_of,
+)
 from pyoctave.values.model import Array, Quoted, Value
 
 MOST_DIGITS = 16
@@ -34,13 +42,13 @@ def _table(who: str, field: str, numbers: Array) -> Value:
 
 
 def _as_matrix(value: Value) -> Array:
-    numbers = doubles(value)
+    numbers = numeric(value) if is_integer(value) else doubles(value)
     return numbers.reshape(len(numbers), -1, order="F")
 
 
 def _most_digits(numbers: Array) -> int:
     """The digits before the point of the largest finite part; at least 1."""
-    parts = np.abs(np.stack([numbers.real, numbers.imag]) if numbers.dtype.kind == "c" else numbers)
+    parts = np.abs(np.array([numbers.real, numbers.imag], float))
     return max(digits_of(parts.max(initial=0, where=np.isfinite(parts))), 1)
 
 
@@ -53,7 +61,7 @@ def _default_field(numbers: Array) -> str:
     digits = _most_digits(numbers)
     whole = ((numbers == numbers.round()) | np.isnan(numbers)).all()
     if whole and (digits <= MOST_DIGITS or numbers.dtype.kind == "c"):
-        return f"%{_whole_width(numbers)}.0f"
+        return f"%{_whole_width(numbers)}{'d' if is_integer(numbers) else '.0f'}"
     precision = min(digits + 4, MOST_DIGITS)
     return f"%{precision + 7}.{precision}g"
 
@@ -89,7 +97,7 @@ def num2str(value: Value, style: Value = None) -> Value:
         precision = integer(style, complaint)
         if precision < 0:
             raise OctaveError(complaint)
-        field = f"%{precision + 7}.{precision}g"
+        field = f"%{precision + 7}d" if is_integer(value) else f"%{precision + 7}.{precision}g"
     if type(value) is float and "\n" not in field:
         return format_text("num2str", Quoted(field), (value,)).strip()
     if kind_of(value) == "c":
@@ -113,7 +121,7 @@ def int2str(value: Value) -> Value:
         raise OctaveError("int2str: N must be a numeric, logical, or character array")
     if is_empty(value):
         return ""
-    numbers = round_half_away(_as_matrix(value).real)
+    numbers = round_half_away(_as_matrix(value).real.astype(float))
     return _table("int2str", f"%{_whole_width(numbers)}.0f", numbers)
 
 

@@ -44,7 +44,7 @@ def sprintf(template: Value, *arguments: Value, nargout: int) -> Value:
     """
     result = _formatted("sprintf", template, arguments)
     value = Quoted(result) if result and type(template) is Quoted else result or char_row("")
-    return (value, "") if nargout > 1 else value
+    return (value, "", len(result)) if nargout > 1 else value
 
 
 @builtin("printf")

@@ -146,7 +146,7 @@ def _ignores_case(options: tuple[Value, ...], who: str) -> bool:
     if len(options) != 2:
         raise invalid_call(who)
     complaint = f'{who}: third input must be "IgnoreCase"'
-    if text(options[0], complaint).lower() != "ignorecase":
+    if not "ignorecase".startswith(text(options[0], complaint).lower() or "?"):
         raise OctaveError(complaint)
     complaint = f'{who}: "IgnoreCase" value must be a logical scalar'
     if is_char(options[1]):

@@ -12,7 +12,7 @@ from pyoctave.errors import OctaveError
 from pyoctave.library.text.characters import flat_text
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integers, text
-from pyoctave.values.convert import array, cast, from_unicode, numeric, row, to_unicode
+from pyoctave.values.convert import array, cast, from_unicode, numeric, to_unicode
 from pyoctave.values.kinds import is_char, is_complex, is_empty, is_numeric, is_vector, shape_of
 from pyoctave.values.model import CHAR, Array, Sparse, Value
 
@@ -94,7 +94,8 @@ def unicode_idx(value: Value) -> Value:
     if not is_char(value):
         raise OctaveError("unicode_idx: argument must be a string")
     characters = to_unicode(flat_text(value if isinstance(value, str) else value.T))
-    return row(k for k, each in enumerate(characters, 1) for _ in from_unicode(each))
+    places = [k for k, each in enumerate(characters, 1) for _ in from_unicode(each)]
+    return np.array(places, float).reshape(shape_of(value))
 
 
 def _to_base64(data: bytes) -> str:

@@ -175,7 +175,9 @@ def _output(results: _Results, name: str, once: bool) -> Value:
 
 def _find(who: str, value: Value, pattern: Value, options: tuple[Value, ...], count: int) -> Value:
     if is_cell(value) or is_cell(pattern):
-        found = over_cells(who, lambda *pair: _find(who, *pair, options, count), value, pattern)
+        found = over_cells(
+            who, lambda one, other: _find(who, one, other, options, count), value, pattern
+        )
         return tuple(
             cell([outputs[k] for outputs in items(found)], found.shape) for k in range(count)
         )

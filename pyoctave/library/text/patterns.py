@@ -127,6 +127,8 @@ def translate(who: str, source: str, flags: int, backspace: bool) -> Pattern:
             piece = groups.pop().close()
         elif piece == "#" and spaced:
             position, piece = (source + "\n").index("\n", position), ""
+        elif piece == "^" and (flags & re.MULTILINE or "(?m" in source):
+            piece = r"(?:\A|^(?!\Z))"  # no line starts after the last line feed
         elif piece == r"\K":
             count += 1
             restart, piece = count, "()"
@@ -174,7 +176,7 @@ def _translate_atom(kind: str, piece: str, backspace: bool) -> str:
 def _translate_set(piece: str) -> str:
     negated = piece.startswith("[^")
     members = re.findall(_MEMBER, piece[1 + negated : -1])
-    parts = []
+    parts: list[str] = []
     for place, member in enumerate(members):
         neighbours = members[max(place - 1, 0) : place + 2 : 2]
         is_range = 0 < place < len(members) - 1 and not any(map(_is_class, neighbours))

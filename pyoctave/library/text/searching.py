@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
-from pyoctave.library.text.characters import cellstr, each_item, flat_text, shaped_like
+from pyoctave.library.text.characters import cellstr, each_item, flat_text
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, text, texts
-from pyoctave.values.convert import array, cell, char_matrix, items, numeric, simplify
+from pyoctave.values.convert import array, cell, char_matrix, char_rows, items, numeric, simplify
 from pyoctave.values.kinds import count_of, is_cell, is_cellstr, is_char, is_empty, shape_of
 from pyoctave.values.model import EMPTY, Value
 
@@ -98,16 +98,16 @@ def strfind(value: Value, pattern: Value, *options: Value) -> Value:
 
 
 def _replace(value: Value, pattern: Value, replacement: Value, overlaps: bool = True) -> Value:
-    string, old, new = flat_text(value), flat_text(pattern), flat_text(replacement)
-    if not old or old not in string:
+    old, new = flat_text(pattern), flat_text(replacement)
+    if not old or is_empty(value):
         return value
+    if not isinstance(value, str):
+        return char_matrix([_replace(line, old, new, overlaps) for line in char_rows(value)], "\0")
     if not overlaps or old[0] not in old[1:]:
-        result = string.replace(old, new)
-    else:
-        starts = occurrences(string, old)
-        ends = [0, *(start + len(old) for start in starts)]
-        result = new.join([string[end:start] for end, start in zip(ends, [*starts, len(string)])])
-    return shaped_like(result, value) if len(result) == len(string) else result
+        return value.replace(old, new)
+    starts = occurrences(value, old)
+    ends = [0, *(start + len(old) for start in starts)]
+    return new.join([value[end:start] for end, start in zip(ends, [*starts, len(value)])])
 
 
 @builtin("strrep")
@@ -120,8 +120,8 @@ def strrep(value: Value, pattern: Value, replacement: Value, *options: Value) ->
     Example: strrep ("a-b-c", "-", "+")
     """
     plain = isinstance(value, str) and isinstance(pattern, str) and isinstance(replacement, str)
-    if plain and not options:
-        return _replace(value, pattern, replacement)
+    if plain and not options and pattern and pattern[0] not in pattern[1:]:  # it cannot overlap
+        return value.replace(pattern, replacement)
     (overlaps,) = _switches("strrep", options, overlaps=True)
     _require_text(
         value,

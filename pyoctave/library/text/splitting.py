@@ -56,9 +56,14 @@ def strtok(value: Value, delimiters: Value = WHITESPACE) -> tuple[Value, Value]:
     return rearrange(token, lambda row: row.T), rearrange(rest, lambda row: row.T)
 
 
+def _is_named_option(options: tuple[Value, ...]) -> bool:
+    first = options[0].lower() if isinstance(options[0], str) else ""
+    return len(options) > 1 and first in ("collapsedelimiters", "delimitertype")
+
+
 def _split_options(options: tuple[Value, ...]) -> tuple[bool, bool]:
     """Whether to collapse delimiters, and whether they are regular expressions."""
-    if len(options) == 1 and kind_of(options[0]) in "fb":
+    if options and kind_of(options[0]) in "fb":
         options = ("collapsedelimiters", *options)
     collapse, regular = True, False
     for name, value in option_pairs(options, "strsplit"):
@@ -87,7 +92,7 @@ def strsplit(value: Value, *options: Value, nargout: int) -> Value:
     Example: strsplit ("a,b,c", ",")
     """
     delimiter = cell(WHITESPACE)
-    if len(options) % 2 or (len(options) == 2 and not _is_option_name(options[0])):
+    if options and kind_of(options[0]) != "b" and not _is_named_option(options):
         delimiter, options = options[0], options[1:]
     if not is_char(value) or not (is_char(delimiter) or is_cellstr(delimiter)):
         raise OctaveError("strsplit: S and DEL must be string values")
@@ -111,10 +116,6 @@ def strsplit(value: Value, *options: Value, nargout: int) -> Value:
     choice = "|".join(map(re.escape, delimiters)) or "(?!)"
     parts = re.split(f"((?:{choice}){'+' * collapse})", value)
     return cell(parts[::2]), cell(parts[1::2])
-
-
-def _is_option_name(value: Value) -> bool:
-    return isinstance(value, str) and value.lower() in ("collapsedelimiters", "delimitertype")
 
 
 @builtin("ostrsplit")
