@@ -29,6 +29,8 @@ from pyoctave.syntax import tree
 ANONYMOUS = "@<anonymous>"
 # An anonymous function has no frame of its own unless it mentions one of these.
 NEEDS_FRAME = frozenset("nargin nargout exist eval evalc evalin assignin inputname who".split())
+STEP = "="  # starts the name of code that stands in for a statement of a native loop
+BROKE, CONTINUED = 1, 2
 RAISES_RETURN = {tree.For, tree.While, tree.DoUntil, tree.UnwindProtect}
 
 # A compiled function as plain data, for the cache: name, parameters, outputs, span and code.
@@ -38,8 +40,8 @@ Compiled = tuple[str, tuple[str, ...], tuple[str, ...], tree.Span, CodeType]
 class Compiler:
     """Compiles the code of one source text, and collects what it must be linked to."""
 
-    def __init__(self, file: str) -> None:
-        self.file = file
+    def __init__(self, file: str, defined: int = 0) -> None:
+        self.file, self.defined = file, defined  # how many definitions the unit has already
         self.nodes = Nodes()
         self.links: set[str] = set()
         self.definitions: list[Compiled] = []  # the functions that a script defines as it runs
@@ -56,11 +58,35 @@ class Compiler:
             outputs = self._expressions(scope).outputs(node, self.nodes.load("nargout"))
             return self._open_code(name, scope, ["nargout"], [self.nodes.give(outputs)])
 
-    def condition(self, node: tree.Expression, name: str, lazy: bool) -> CodeType:
-        """As `statements`, for a function that returns the truth of a condition."""
-        scope = Scope(Usage(node), (), is_open=True)
-        test = self._expressions(scope).operators.condition(node, lazy=lazy)
-        return self._open_code(name, scope, [], [self.nodes.give(test)])
+    def condition(
+        self, name: str, node: tree.Expression, lazy: bool, subject: Any = None
+    ) -> CodeType:
+        """As `statements`, for the truth of a test, or whether a `case` takes the subject."""
+        scope = Scope(Usage((node, subject)), (), is_open=True)
+        expressions = self._expressions(scope)
+        with self.nodes.at(node.at):
+            if subject:
+                test = self.nodes.call(
+                    "matches", expressions.value(subject), expressions.value(node)
+                )
+            else:
+                test = expressions.operators.condition(node, lazy=lazy)
+            return self._open_code(name, scope, [], [self.nodes.give(test)])
+
+    def step(self, name: str, node: tree.Statement) -> CodeType:
+        """As `statements`, for one from a native loop. It returns 0, `BROKE` or `CONTINUED`."""
+        nodes, usage = self.nodes, Usage((node,))
+        scope = Scope(usage, (), is_open=True)
+        statements = self._statements(scope)
+        statements.expressions.runs_often = True
+        body = [*statements.block([node]), nodes.give(0)]
+        if tree.Jump in usage.kinds:
+            again = nodes.branch(nodes.load("%again"), [nodes.give(CONTINUED)])
+            body = [
+                nodes.loop("%again", nodes.constant((False, True)), [again, *body]),
+                nodes.give(BROKE),
+            ]
+        return self._open_code(name, scope, [], body)
 
     def function(self, node: tree.Function) -> Compiled:
         parameters = tuple(parameter.name for parameter in node.parameters)
@@ -88,7 +114,7 @@ class Compiler:
         nodes = self.nodes
         self.definitions.append(self.function(node))
         define = nodes.attribute(nodes.load("unit"), "define")
-        return [nodes.do(nodes.call(define, len(self.definitions) - 1))]
+        return [nodes.do(nodes.call(define, self.defined + len(self.definitions) - 1))]
 
     def _function(self, node: tree.Function, parent: Scope | None, name: str) -> ast.stmt:
         nodes = self.nodes
@@ -226,7 +252,9 @@ class Compiler:
             (ANONYMOUS, tuple(each.name for each in node.parameters), (), node.at, code)
         )
         make = nodes.attribute(nodes.load("unit"), "anonymous")
-        return nodes.call(make, len(self.definitions) - 1, *map(nodes.load, code.co_freevars))
+        return nodes.call(
+            make, self.defined + len(self.definitions) - 1, *map(nodes.load, code.co_freevars)
+        )
 
 
 def _shared_variables(

@@ -41,6 +41,7 @@ class Interpreter:
         self.program, self.arguments = "pyoctave", list[str]()  # for `program_name` and `argv`
         self.at_exit: list[Callable[[], Any]] = []
         self.make_loop: Callable[[Unit, str], Loop] = Loop
+        self.watch_recursion: Callable[[Function, Any], Function] = lambda function, _: function
         self.support = support_for(self)
         self.base = Frame(Unit(self, {}))
         self.stack.append(self.base)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from types import CodeType, FrameType
@@ -29,7 +29,16 @@ def compiled_frames(frame: FrameType | None) -> Iterator[FrameType]:
 
 
 def running_locations() -> Iterator[Location]:
-    return (_location(frame, frame.f_lasti) for frame in compiled_frames(sys._getframe()))
+    return _locations((frame, frame.f_lasti) for frame in compiled_frames(sys._getframe()))
+
+
+def _locations(entries: Iterable[tuple[FrameType, int]]) -> Iterator[Location]:
+    """A step of a native loop, or a deeply nested loop, stands for the frame that called it."""
+    stood_for = False
+    for frame, offset in entries:
+        if not stood_for:
+            yield _location(frame, offset)
+        stood_for = frame.f_code.co_name[:1] in ("=", "%")
 
 
 @lru_cache(maxsize=256)
@@ -46,7 +55,9 @@ def _location(frame: FrameType, offset: int) -> Location:
         name = next((x for x in code.co_qualname.split(".<locals>.")[::-1] if x[:1] != "%"), "")
     elif name.startswith("@") and name != "@<anonymous>":  # a nested function
         name = name[1:]
-    return Location(name, unit.file, *_position(code, id(code), max(offset, 0)), unit.source)
+    return Location(
+        name.lstrip("="), unit.file, *_position(code, id(code), max(offset, 0)), unit.source
+    )
 
 
 def as_octave_error(problem: Exception) -> OctaveError:
@@ -64,7 +75,7 @@ def as_octave_error(problem: Exception) -> OctaveError:
     if error.stack is None:
         outer = compiled_frames(entries[0][0].f_back if entries else None)
         inner = [entry for entry in entries if "unit" in entry[0].f_globals][::-1]
-        error.stack = [_location(*each) for each in inner + [(x, x.f_lasti) for x in outer]]
+        error.stack = list(_locations(inner + [(x, x.f_lasti) for x in outer]))
     problem.__traceback__ = problem.__context__ = None
     return error
 

@@ -56,13 +56,15 @@ class Unit:
         self.persistents: dict[str, dict[str, Shared]] = {}
         self.owner: Any = None  # the class that this is a file of
         self.locked: set[str] = set()  # the functions that called `mlock`
-        self.definitions = [Definition(*each, self) for each in compiled.get("definitions", ())]  # type: ignore[call-arg]
+        self.definitions: list[Definition] = []
         self.functions: dict[str, Any] = {}  # a function file's, the main one first
         for each in compiled.get("functions", ()):
             self.functions.setdefault(each[0], Definition(*each, self).instantiate())  # type: ignore[call-arg]
-        self.link(compiled.get("links", ()))
+        self.extend(compiled.get("definitions", ()), compiled.get("links", ()))
 
-    def link(self, keys: Any) -> None:
+    def extend(self, definitions: Any, keys: Any) -> None:
+        """Take in what a `Compiler` collected."""
+        self.definitions += [Definition(*each, self) for each in definitions]  # type: ignore[call-arg]
         for key in keys:
             if key in self.namespace:
                 continue
@@ -86,7 +88,15 @@ class Unit:
         if function := lookup.find(key[1:], self):
             lookup.linked(self, key)
             self.namespace[key] = function
+            definition = getattr(function, "definition", None)
+            if definition and definition.unit is self and key in definition.code.co_names:
+                replace = partial(self._replace, key, lookup.generation)
+                replace(self.session.watch_recursion(function, replace))
         return function
+
+    def _replace(self, key: str, generation: int, function: Function) -> None:
+        if generation == self.session.lookup.generation:
+            self.namespace[key] = function
 
     def definition_of(self, name: str) -> Definition | None:
         if name in self.functions:

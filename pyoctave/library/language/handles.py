@@ -15,8 +15,6 @@ from pyoctave.values.kinds import is_numeric
 from pyoctave.values.model import Function, FunctionHandle, Object, Step, Value
 from pyoctave.values.operators import BINARY, UNARY
 
-CONSTANTS = {"e", "pi", "i", "j", "I", "J", "Inf", "inf", "NaN", "nan", "eps", "NA"}
-
 
 def _handle(value: Value, who: str) -> FunctionHandle:
     if not isinstance(value, FunctionHandle):
@@ -115,7 +113,7 @@ class Inline(Object):
         return call_in_chain(self.call, steps, nargout)
 
     def method(self, name: str) -> Function | None:
-        shown = f"inline function object:\n\n{self.formula}\n"
+        shown = f"inline function object:\n{self.formula}\n"
         methods: dict[str, Function] = {
             "char": lambda *_: self.formula,
             "disp": lambda *_: self.session.console.write(shown),
@@ -144,8 +142,9 @@ def inline(formula: Value, *names: Value, session: Interpreter) -> Value:
     elif names:
         parameters = [text(each, "inline: additional arguments must be strings") for each in names]
     else:
-        found = set(re.findall(r"(?<![\w.])([A-Za-z_]\w*)\b(?!\s*\()", body)) - CONSTANTS
-        parameters = sorted(found) or ["x"]
+        from pyoctave.library.text.names import variables_of
+
+        parameters = variables_of(body) or ["x"]
     return Inline(body, parameters, session)
 
 

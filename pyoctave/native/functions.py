@@ -1,0 +1,119 @@
+"""Users' functions in native code.
+
+A native function has no effects and no frame. On any miss it gives up, and so do its callers, up
+to a statement that bytecode then does from the start. One that keeps giving up is no longer tried.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pyoctave.compiler.scopes import Usage
+from pyoctave.native import objects
+from pyoctave.native.emitter import Slots
+from pyoctave.native.forms import Boxed, Unsupported, sample_of
+from pyoctave.native.ir import BIT, POINTER, WORD, Code, Register
+from pyoctave.native.statements import Statements
+from pyoctave.runtime.units import Definition
+from pyoctave.syntax import tree
+
+if TYPE_CHECKING:
+    from pyoctave.native.program import Program
+
+GLUE = "noinline optnone"  # mostly calls, so compile time matters more than the code's quality
+FAILURE, PATIENCE = 16, 400  # a success takes 1 off a function's count, and a failure adds this
+
+
+class Callee(Statements):
+    """`name(arguments, slots for the outputs, calls left)`, for guesses about the arguments."""
+
+    def __init__(self, program: Program, definition: Definition, nargout: int) -> None:
+        self.name, self.definition = f"function{len(program.module.functions)}", definition
+        code = Code(program.module, self.name, BIT, [POINTER, POINTER, WORD], GLUE)
+        super().__init__(program, code, definition.unit, code.parameters[2] - 1)
+        self.miss, self.finish = self.abandon, code.label()
+        self.variables, self.slots = Slots(code, "variables"), dict[str, Register]()
+        self.results: list[Any] = [0.0] * nargout
+        self.failures = program.counter()
+        self.draws = False
+
+    def emit(self, node: Any, samples: Sequence[Any], captured: Sequence[str]) -> None:
+        code, count = self.code, len(samples) - len(captured)
+        parameters = [each.name for each in node.parameters]
+        outputs = () if type(node) is tree.Anonymous else node.outputs
+        self._check(node, count, outputs)
+        given = [*parameters[:count], *captured]
+        self.samples = dict.fromkeys({*parameters, *outputs, *Usage(node.body).assigned})
+        self.samples |= zip(given, samples)
+        self.counts = {"nargin": count, "nargout": len(self.results)}
+        for place, name in enumerate(outputs[: len(self.results)]):  # for a call of itself
+            self.results[place] = self.samples[name] if name in given else 0.0
+        for place, name in enumerate(given):
+            objects.adopt(code, self.slot(name), code.parameters[0].load(POINTER, 8 * place))
+        failures = code.address(self.failures.address)
+        self.require((self.depth >= 0) & (failures.load(WORD) < PATIENCE))
+        self.require(objects.poll(code))
+        if type(node) is tree.Anonymous:
+            results = self.expressions.outputs(node.body, len(self.results))
+        else:
+            self.block(node.body)
+            code.enter(self.finish)
+            results = [Boxed(self.slot(x).load(POINTER), self.samples[x]) for x in outputs]
+        for place, result in enumerate(results[: len(self.results)]):
+            self.store(code.parameters[1] + 8 * place, result)
+            self.results[place] = sample_of(result)
+        self._end(failures, -1, True)
+        code.enter(self.abandon)
+        self._end(failures, FAILURE, False)
+        self.variables.declare()
+        self.temporaries.declare()
+
+    def _check(self, node: Any, count: int, outputs: Sequence[str]) -> None:
+        names = {each.name for each in node.parameters}.union(outputs)
+        if names & {"varargin", "varargout"} or any(each.default for each in node.parameters):
+            raise Unsupported("it has optional arguments or outputs")
+        if count > len(node.parameters):
+            raise Unsupported("it is given too many arguments")
+        if type(node) is tree.Function and (
+            len(self.results) > len(outputs) or node.argument_blocks
+        ):
+            raise Unsupported("it checks its arguments, or has too few outputs")
+
+    def _end(self, failures: Register, change: int, success: bool) -> None:
+        count = failures.load(WORD) + change
+        failures.store((count < 0).choose(0, count))
+        self.temporaries.empty(self.temporaries.most)
+        self.variables.empty(self.variables.most)
+        self.code.give(success)
+
+    def slot(self, name: str) -> Register:
+        if name not in self.slots:
+            self.slots[name] = self.variables.take()
+        return self.slots[name]
+
+    def can_move(self) -> bool:
+        return True
+
+    def leave(self) -> None:
+        self.code.jump(self.finish)
+
+    def simple(self, node: Any, emit: Callable[[], None], after: str) -> None:
+        """Under a condition, a statement that cannot be compiled may never come to run."""
+        mark = self.program.mark(self.code)
+        self.temporaries.used = 0
+        try:
+            emit()
+            self.temporaries.empty(self.temporaries.used)
+        except Unsupported as problem:
+            if not self.branches:
+                raise Unsupported(f"at line {node.at[0]} {problem}") from None
+            self.program.rewind(mark)
+            self.miss = self.abandon
+            self.code.jump(self.abandon)
+
+    def test(self, step: tuple[Any, ...], emit: Callable[[], Register], otherwise: str) -> None:
+        self.temporaries.used = 0
+        result = emit()
+        self.temporaries.empty(self.temporaries.used)
+        self.code.require(result, otherwise)

@@ -1,0 +1,132 @@
+"""A tree of element-wise operations, with or without a reduction, as one loop with no temporaries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import prod
+from typing import Any
+
+from pyoctave.native import views
+from pyoctave.native.forms import Fused, Scalar, View
+from pyoctave.native.ir import (
+    BIT,
+    BITS,
+    LANES,
+    POINTER,
+    REAL,
+    REALS,
+    Code,
+    Module,
+    Register,
+    Running,
+)
+from pyoctave.native.objects import load_element, store_element
+from pyoctave.native.rules import Reduction
+
+FEWEST_FOR_LANES = 24  # elements; fewer do not repay compiling a second loop
+
+
+def parts(tree: Any) -> Iterator[Any]:
+    yield tree
+    if type(tree) is Fused:
+        for operand in tree.operands:
+            yield from parts(operand)
+
+
+class Kernel:
+    """Its arguments are the list of views that `views.begin_map` or its twin prepared, then the
+    scalars. It gives false if a rule refused an element."""
+
+    def __init__(self, module: Module, tree: Fused | View, reduction: Reduction | None) -> None:
+        self.tree = tree
+        self.views = [each for each in parts(tree) if type(each) is View]
+        self.scalars = [
+            each for each in parts(tree) if type(each) is Scalar and each.constant is None
+        ]
+        self.name = f"kernel{len(module.functions)}"
+        self.code = code = Code(module, self.name, BIT, [POINTER] + [REAL] * len(self.scalars))
+        self.refused = code.label()
+        listed = [code.parameters[0].load(POINTER, 8 * k) for k in range(len(self.views) + 1)]
+        *self.sources, target = map(views.read, listed)
+        with code.count(target.columns) as column:
+            if reduction:
+                self._reduce(target, column, reduction)
+            else:
+                self._map(target, column)
+        code.give(True)
+        code.enter(self.refused)
+        code.give(False)
+
+    def _map(self, target: views.Fields, column: Register) -> None:
+        starts = [source.data + source.across * column for source in self.sources]
+        output, done = target.data + target.across * column, 0
+        if self._suits_lanes():
+            done = self._map_lanes(starts, output, target.rows)
+        with self.code.count(target.rows, done) as row:
+            store_element(
+                output + target.down * row, self._element(starts, row), self.tree.like.kind
+            )
+
+    def _suits_lanes(self) -> bool:
+        return prod(self.tree.like.shape) >= FEWEST_FOR_LANES and all(
+            each.rule.in_lanes
+            if type(each) is Fused
+            else type(each) is Scalar or each.like.kind == "f"
+            for each in parts(self.tree)
+        )
+
+    def _map_lanes(self, starts: list[Register], output: Register, rows: Register) -> Any:
+        """The rows that fill whole lanes, if the steps are as guessed. Gives how many those were."""
+        code = self.code
+        stretched = [view.like.shape[0] == 1 < self.tree.like.shape[0] for view in self.views]
+        fits = code.operand(True)
+        for source, is_stretched in zip(self.sources, stretched):
+            fits &= source.down == (0 if is_stretched else 8)
+        done = fits.choose(rows & -LANES, 0)
+        with code.count(done, step=LANES) as row:
+            offset = row * 8
+            loaded = [
+                self._spread(start.load(REAL)) if is_stretched else start.load(REALS, offset)
+                for start, is_stretched in zip(starts, stretched)
+            ]
+            scalars = map(self._spread, code.parameters[1:])
+            output.store(self._evaluate(self.tree, iter(loaded), scalars, REALS), offset)
+        return done
+
+    def _spread(self, number: Register) -> Register:
+        first = self.code.emit(REALS, f"insertelement {REALS} poison, {number}, i64 0")
+        return self.code.emit(
+            REALS, f"shufflevector {first}, {REALS} poison, <{LANES} x i32> zeroinitializer"
+        )
+
+    def _reduce(self, target: views.Fields, column: Register, reduction: Reduction) -> None:
+        starts = [source.data + source.across * column for source in self.sources]
+        total = Running(self.code.operand(reduction.start))
+        with self.code.count(target.rows, total=total) as row:
+            total.value = reduction.combine(self._refuse, total.value, self._element(starts, row))
+        result = total.value / target.rows.to(REAL) if reduction.averages else total.value
+        store_element(target.data + target.across * column, result, reduction.kind)
+
+    def _element(self, starts: list[Register], row: Register) -> Register:
+        loaded = [
+            load_element(start + source.down * row, view.like.kind)
+            for start, source, view in zip(starts, self.sources, self.views)
+        ]
+        return self._evaluate(self.tree, iter(loaded), iter(self.code.parameters[1:]), REAL)
+
+    def _evaluate(
+        self, tree: Any, loaded: Iterator[Register], scalars: Iterator[Register], kind: str
+    ) -> Register:
+        if type(tree) is View:
+            return next(loaded)
+        if type(tree) is Scalar:
+            return (
+                next(scalars) if tree.constant is None else self.code.operand(tree.constant, kind)
+            )
+        operands = [self._evaluate(each, loaded, scalars, kind) for each in tree.operands]
+        return tree.rule.apply(self._refuse, *operands).to(kind)
+
+    def _refuse(self, test: Register) -> None:
+        if test.type == BITS:
+            test = self.code.emit(f"i{LANES}", f"bitcast {test} to i{LANES}") != 0
+        self.code.jump_if(test, self.refused)

@@ -1,0 +1,191 @@
+"""What each operator and element-wise built-in does to one real number, for scalars and kernels.
+
+A rule covers the common case only. It tells `refuse` when its operands are outside that, as for
+the square root of a negative number, and then bytecode does the whole statement.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pyoctave.native.ir import LANES, REAL, REALS, WORD, Register
+from pyoctave.values.arithmetic import LARGEST_WHOLE_EXPONENT
+
+Refuse = Callable[[Register], None]
+EXACT = 2.0**53
+
+
+class Rule(NamedTuple):
+    apply: Callable[..., Register]  # (refuse, *operands): a real, or for a logical result a bit
+    operands: int = 1
+    kind: str = "f"  # of the result
+    in_lanes: bool = False  # whether it is quicker on several numbers at once
+    takes: str = "fbS"  # the kinds of operand that it is right for
+
+
+def intrinsic(name: str, *operands: Register) -> Register:
+    kind = operands[0].type
+    suffix = f"v{LANES}f64" if kind == REALS else "f64"
+    return operands[0].code.call(kind, f"llvm.{name}.{suffix}", *operands)
+
+
+def _plain(function: Callable[..., Register], operands: int = 2, kind: str = "f") -> Rule:
+    return Rule(lambda refuse, *numbers: function(*numbers), operands, kind, in_lanes=kind == "f")
+
+
+def _mapper(
+    name: str, outside: Callable[[Register], Register] | None = None, operands: int = 1
+) -> Rule:
+    """A function of the C library, or of LLVM's own where the name says so."""
+
+    def apply(refuse: Refuse, *numbers: Register) -> Register:
+        if outside:
+            refuse(outside(numbers[0]))
+        if name.startswith("llvm."):
+            return intrinsic(name.removeprefix("llvm."), *numbers)
+        return numbers[0].code.call(REAL, name, *numbers)
+
+    return Rule(apply, operands, in_lanes=name.startswith("llvm."), takes="f")
+
+
+def truth(refuse: Refuse, x: Register) -> Register:
+    refuse(x != x)
+    return x != 0
+
+
+def _is_fraction(x: Register, limit: float) -> Register:
+    """Whether a number is anything but a whole one under the limit in size."""
+    return (intrinsic("floor", x) != x) | ~(intrinsic("fabs", x) < limit)
+
+
+def _power(refuse: Refuse, x: Register, y: Register) -> Register:
+    refuse((x < 0) & _is_fraction(y, float(LARGEST_WHOLE_EXPONENT)))
+    return x.code.call(REAL, "pow", x, y)
+
+
+def _remainder(rounding: str) -> Rule:
+    """`mod` and `rem`. A fractional divisor that nearly divides is a case of its own."""
+
+    def apply(refuse: Refuse, x: Register, y: Register) -> Register:
+        quotient = x / y
+        nearest = intrinsic("fabs", quotient - intrinsic("rint", quotient))
+        size = intrinsic("fabs", quotient)
+        refuse(~(intrinsic("fabs", x) < EXACT) | ~(size < EXACT) | ~(intrinsic("fabs", y) < EXACT))
+        refuse((intrinsic("floor", y) != y) & (nearest <= size * 1e-14))
+        result = x - y * intrinsic(rounding, quotient)
+        return (x == y).choose(
+            result, intrinsic("copysign", result, y if rounding == "floor" else x)
+        )
+
+    return Rule(apply, 2, takes="f")
+
+
+def _bitwise(function: Callable[[Any, Any], Register]) -> Rule:
+    def apply(refuse: Refuse, x: Register, y: Register) -> Register:
+        refuse(_is_fraction(x, EXACT) | _is_fraction(y, EXACT) | (x < 0) | (y < 0))
+        return function(x.to(WORD), y.to(WORD)).to(REAL)
+
+    return Rule(apply, 2, takes="f")
+
+
+def _logic(function: Callable[[Any, Any], Register]) -> Rule:
+    return Rule(lambda refuse, x, y: function(truth(refuse, x), truth(refuse, y)), 2, "b")
+
+
+def larger(x: Register, y: Register) -> Register:
+    """NaN loses, and the first wins a tie."""
+    return ((y > x) | (x != x)).choose(y, x)
+
+
+def smaller(x: Register, y: Register) -> Register:
+    return ((y < x) | (x != x)).choose(y, x)
+
+
+def _negative(x: Register) -> Register:
+    return x < 0
+
+
+def _beyond_one(x: Register) -> Register:
+    return intrinsic("fabs", x) > 1
+
+
+# By the names in `values.operators`. A matrix operator with a scalar is its element-wise twin.
+OPERATORS = {
+    "plus": _plain(operator.add),
+    "minus": _plain(operator.sub),
+    "times": _plain(operator.mul),
+    "rdivide": _plain(operator.truediv),
+    "ldivide": _plain(lambda x, y: y / x),
+    "power": Rule(_power, 2),
+    "uminus": _plain(operator.neg, 1),
+    **{
+        name: _plain(getattr(operator, name), 2, "b")
+        for name in ("lt", "le", "eq", "ne", "ge", "gt")
+    },
+    "and": _logic(operator.and_),
+    "or": _logic(operator.or_),
+    "not": Rule(lambda refuse, x: ~truth(refuse, x), 1, "b"),
+}
+ARRAY_POWERS = {  # as `values.arithmetic.real_power`
+    2.0: _plain(lambda x: x * x, 1),
+    3.0: _plain(lambda x: x * x * x, 1),
+    -1.0: _plain(lambda x: x.code.operand(1.0, x.type) / x, 1),
+}
+IDENTITY = _plain(lambda x: x, 1)
+
+FUNCTIONS = {
+    **{name: _mapper(name) for name in "exp sin cos tan atan sinh cosh tanh expm1".split()},
+    **{name: _mapper(name, _negative) for name in ("log", "log2", "log10")},
+    **{name: _mapper(name, _beyond_one) for name in ("asin", "acos")},
+    **{name: _mapper(name, operands=2) for name in ("atan2", "hypot")},
+    **{name: _mapper(f"llvm.{name}") for name in ("floor", "ceil", "round")},
+    "sqrt": _mapper("llvm.sqrt", _negative),
+    "abs": _mapper("llvm.fabs"),
+    "fix": _mapper("llvm.trunc"),
+    "sign": Rule(lambda refuse, x: (x != x).choose(x, (x > 0).to(REAL) - (x < 0).to(REAL))),
+    "double": IDENTITY,
+    "isnan": _plain(lambda x: x != x, 1, "b"),
+    "isinf": _plain(lambda x: intrinsic("fabs", x) == math.inf, 1, "b"),
+    "isfinite": _plain(lambda x: intrinsic("fabs", x) < math.inf, 1, "b"),
+    "mod": _remainder("floor"),
+    "rem": _remainder("trunc"),
+    "max": _plain(larger)._replace(takes="f"),
+    "min": _plain(smaller)._replace(takes="f"),
+    "bitand": _bitwise(operator.and_),
+    "bitor": _bitwise(operator.or_),
+    "bitxor": _bitwise(operator.xor),
+    "xor": _logic(operator.xor),
+}
+CONSTANTS: dict[str, float | bool] = {
+    "true": True,
+    "false": False,
+    "pi": math.pi,
+    "e": math.e,
+    "eps": sys.float_info.epsilon,
+    **dict.fromkeys(("Inf", "inf"), math.inf),
+    **dict.fromkeys(("NaN", "nan"), math.nan),
+}
+
+
+class Reduction(NamedTuple):
+    start: float
+    combine: Callable[[Refuse, Register, Register], Register]  # (refuse, total, element)
+    kind: str = "f"
+    takes: str = "fb"
+    averages: bool = False
+
+
+REDUCTIONS = {
+    "sum": Reduction(0.0, lambda refuse, total, x: total + x),
+    "mean": Reduction(0.0, lambda refuse, total, x: total + x, averages=True),
+    "sumsq": Reduction(0.0, lambda refuse, total, x: total + x * x),
+    "prod": Reduction(1.0, lambda refuse, total, x: total * x),
+    "max": Reduction(math.nan, lambda refuse, total, x: larger(total, x), takes="f"),
+    "min": Reduction(math.nan, lambda refuse, total, x: smaller(total, x), takes="f"),
+    "any": Reduction(0.0, lambda refuse, total, x: truth(refuse, x).choose(1.0, total), "b"),
+    "all": Reduction(1.0, lambda refuse, total, x: truth(refuse, x).choose(total, 0.0), "b"),
+}

@@ -1,0 +1,211 @@
+"""Assignments in native code."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from pyoctave.compiler.assignments import expanded, is_deletion
+from pyoctave.compiler.scopes import base_name
+from pyoctave.native import layout, objects, views
+from pyoctave.native.chains import element_kind, is_position
+from pyoctave.native.expressions import Expressions
+from pyoctave.native.forms import (
+    MANY,
+    Boxed,
+    Form,
+    Like,
+    Scalar,
+    Unsupported,
+    View,
+    is_scalar,
+    like_of,
+    sample_of,
+)
+from pyoctave.native.ir import HALF, POINTER, Register
+from pyoctave.native.objects import python
+from pyoctave.syntax import tree
+from pyoctave.values.model import Object, StructArray
+from pyoctave.values.storage import UNSHARED
+from pyoctave.values.targets import assign_chain
+
+Link = tuple[str, Any]  # a kind, and what `Chains.key` gives
+
+
+class Stores:
+    def __init__(self, expressions: Expressions) -> None:
+        self.expressions, self.chains = expressions, expressions.chains
+        self.emitter, self.code = expressions.emitter, expressions.code
+
+    def single(self, node: tree.Assign) -> None:
+        node, name = expanded(node) if node.operator else node, base_name(node.target) or ""
+        if type(node.target) is tree.Name:
+            self.variable(name, self.expressions.outputs(node.value, 1, name)[0])
+            return
+        value = None if is_deletion(node) else self.expressions.value(node.value)
+        mentions = any(getattr(each, "name", "") == name for each in tree.walk(node.value))
+        self._indexed(node.target, value, mentions)  # type: ignore[arg-type]
+
+    def multiple(self, node: tree.MultiAssign) -> None:
+        if tree.Index in map(type, node.targets):
+            raise Unsupported("it assigns several values to parts of variables")
+        emitter, first = self.emitter, base_name(node.targets[0]) or ""
+        results = self.expressions.outputs(node.value, len(node.targets), first)
+        held = [x if type(x) is Scalar else self._held(x) for x in results]
+        for target, value in zip(node.targets, held):
+            if type(target) is tree.Name:
+                emitter.store(emitter.slot(target.name), value)
+                self._guess(target.name, sample_of(value))
+
+    def _held(self, value: Form) -> Boxed:
+        """A value that stays alive and counts as shared, whatever becomes of its variable."""
+        item = self.emitter.box(value)
+        objects.share(self.code, self.emitter.temporaries.take(), item)
+        return Boxed(item, sample_of(value))
+
+    def variable(self, name: str, value: Form) -> None:
+        self.emitter.store(self.emitter.slot(name), value)
+        self.emitter.program.in_native += 1
+        self._guess(name, sample_of(value))
+
+    def _guess(self, name: str, sample: Any) -> None:
+        self.emitter.samples[name] = self.emitter.observed.get(name) if sample is None else sample
+
+    def _indexed(self, target: tree.Index, value: Form | None, may_overlap: bool) -> None:
+        """Write in place if that turns out possible, and otherwise as bytecode would."""
+        emitter, code, name = self.emitter, self.code, base_name(target) or ""
+        root = Boxed(emitter.slot(name).load(POINTER), emitter.samples[name])
+        if isinstance(root.sample, Object):
+            raise Unsupported(f"it assigns to an object of class {root.sample.class_name}")
+        links: list[Link] = []
+        for step in target.steps:
+            links.append((step.kind, self.chains.key(step, lambda: self._reach(root, links))))
+        for place, (kind, key) in enumerate(links):  # the general way may need them again
+            if kind != ".":
+                links[place] = kind, [self._reusable(each) for each in key]
+        if value is not None:
+            value = self._ready(value, links[-1][0] == "(", may_overlap)
+        miss, general, done = emitter.miss, code.label(), code.label()
+        emitter.miss = general
+        if value is not None and self._in_place(root, links, value):
+            emitter.program.in_native += 2
+            emitter.program.in_python -= 1
+            code.jump(done)
+        emitter.miss = miss
+        code.enter(general)
+        self._general(name, links, value)
+        code.enter(done)
+        if is_scalar(root) or root.sample is None:
+            like = like_of(value) if value is not None and [x for x, _ in links] == ["("] else None
+            plain = like is not None and like.kind == "f"
+            self._guess(
+                name, Like("f", (1 if len(links[0][1]) == 1 else MANY, MANY)) if plain else None
+            )
+
+    def _reach(self, holder: Form, links: Sequence[Link]) -> Form:
+        for kind, key in links:
+            holder = self.chains.follow(holder, kind, key)
+        return holder
+
+    def _reusable(self, form: Form) -> Form:
+        lazy = type(form) not in (Scalar, Boxed) and like_of(form) and not hasattr(form, "stop")
+        return Boxed(self.emitter.box(form), sample_of(form)) if lazy else form
+
+    def _ready(self, value: Form, is_elements: bool, may_overlap: bool) -> Form:
+        """The value in a form that both ways can use, and that the write cannot disturb."""
+        emitter, like = self.emitter, like_of(value)
+        if like and like.is_scalar and like.kind != "S":
+            return emitter.scalar(value, exact=True)
+        if not like or not is_elements or like.kind == "S" or type(value) is Boxed:
+            return self._held(value)
+        view = emitter.view(value)
+        return emitter.owned(view) if may_overlap else view
+
+    def _in_place(self, holder: Boxed, links: Sequence[Link], value: Form) -> bool:
+        emitter, code = self.emitter, self.code
+        for kind, key in links[:-1]:
+            self._require_own(holder, kind)
+            inner = self.chains.inner(holder, kind, key)
+            if inner is None:
+                return False
+            holder = inner
+        kind, key = links[-1]
+        if kind == "(":
+            return self._write_elements(holder, key, value)
+        if kind == "{" and not all(map(is_position, key)):
+            return False
+        self._require_own(holder, kind)
+        if kind == "{":
+            emitter.store(emitter.found(self.chains.address(holder, "O", key)), value)
+        else:
+            emitter.found(objects.field_of(code, holder.item, key.item))
+            code.call(HALF, "PyDict_SetItem", holder.item, key.item, emitter.box(value))
+        return True
+
+    def _require_own(self, holder: Boxed, kind: str) -> None:
+        emitter, item = self.emitter, holder.item
+        if kind == "(" and type(holder.sample) is StructArray:
+            emitter.require(objects.is_a(item, "StructArray") & objects.is_unshared(item))
+            item = item.load(POINTER, layout.RECORDS)
+        emitter.require(
+            objects.is_unshared(item) if kind == "." else objects.is_writable(self.code, item)
+        )
+
+    def _write_elements(self, holder: Boxed, key: Sequence[Form], value: Form) -> bool:
+        emitter, code, like = self.emitter, self.code, like_of(value)
+        kind = element_kind(holder.sample) if holder.sample is not None else like and like.kind
+        if not like or not key or kind not in ("f", "b") or like.kind not in ("b", kind):
+            return False
+        if type(value) is Scalar and all(map(is_position, key)):
+            self._require_own(holder, "")
+            if len(key) == 1:
+                address = objects.appended(
+                    code, holder.item, emitter.dtype(kind), *self.chains.positions(key)
+                )
+            else:
+                address = self.chains.address(holder, kind, key)
+            objects.store_element(emitter.found(address), value.number, kind)
+            return True
+        if not self.chains.can_slice(holder, key) or (
+            like.kind != kind and type(value) is not Scalar
+        ):
+            return False
+        self._require_own(holder, "")
+        target = self.chains.slice(emitter.view(holder), key, writing=True)
+        size = 8 if kind == "f" else 1
+        emitter.require(
+            views.assign(code, target.view, self._source(value, kind), size, int(len(key) == 1))
+        )
+        return True
+
+    def _source(self, value: Form, kind: str) -> Register:
+        if type(value) is not Scalar:
+            return self.emitter.view(value).view
+        element, view = self.code.space(), self.code.space(views.WORDS)
+        objects.store_element(element, value.number, kind)
+        views.view_over(self.code, view, element, 1, 1)
+        return view
+
+    def _general(self, name: str, links: Sequence[Link], value: Form | None) -> None:
+        emitter, code = self.emitter, self.code
+        shape = [(kind, 0 if kind == "." else len(key)) for kind, key in links]
+
+        def assign(references: int, x: Any, new: Any, *keys: Any) -> Any:
+            rest = iter(keys)
+            steps = [
+                (kind, next(rest) if kind == "." else tuple([next(rest) for _ in range(count)]))
+                for kind, count in shape
+            ]
+            return assign_chain(new, steps, name, references, x)
+
+        if type(value) is View:
+            value = emitter.owned(value)
+        new = python(code, "None") if value is None else emitter.box(value)
+        keys = [emitter.box(x) for kind, key in links for x in ([key] if kind == "." else key)]
+        item = emitter.slot(name).load(POINTER)
+        references = objects.is_unshared(item).choose(
+            emitter.constant(UNSHARED), emitter.constant(0)
+        )
+        objects.share(
+            code, emitter.slot(name), emitter.invoke(assign, [references, item, new, *keys]).item
+        )

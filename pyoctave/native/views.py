@@ -1,0 +1,346 @@
+"""The prelude's routines on views.
+
+A view is five words on the stack: the address of a matrix's first element, its rows and columns,
+and the bytes from one row and one column to the next. Slices and transposes only edit the view.
+A routine that gives false has met something that bytecode must handle.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from pyoctave.native import objects
+from pyoctave.native.ir import BIT, BYTE, POINTER, REAL, VOID, WORD, Code, Register, routine
+from pyoctave.native.layout import BODY, DATA, SHAPE, STRIDES
+from pyoctave.native.objects import is_a, pair, position, python
+
+WORDS = 5
+LARGEST_INLINE_PRODUCT = 2048  # multiplications; above it, BLAS is worth its call
+
+
+class Fields(NamedTuple):
+    data: Register
+    rows: Register
+    columns: Register
+    down: Register
+    across: Register
+
+    def at(self, row: Any, column: Any) -> Register:
+        return self.data + self.down * row + self.across * column
+
+    def transposed(self) -> Fields:
+        return Fields(self.data, self.columns, self.rows, self.across, self.down)
+
+    def is_vector(self) -> Register:
+        return (self.rows == 1) | (self.columns == 1)
+
+    def is_even(self) -> Register:
+        """Whether one step leads through all the elements in order."""
+        return self.is_vector() | (self.across == self.down * self.rows)
+
+    def as_column(self) -> tuple[Any, ...]:
+        return (
+            self.data,
+            self.rows * self.columns,
+            1,
+            (self.rows == 1).choose(self.across, self.down),
+            0,
+        )
+
+
+def read(view: Register) -> Fields:
+    return Fields(view.load(POINTER), *(view.load(WORD, 8 * k) for k in range(1, WORDS)))
+
+
+def write(view: Register, fields: Any) -> None:
+    for place, field in enumerate(fields):
+        view.store(field, 8 * place)
+
+
+@contextmanager
+def each_view(views: Register, count: Any) -> Iterator[Register]:
+    with views.code.count(count) as place:
+        yield views.load(POINTER, place * 8)
+
+
+@routine(BIT, POINTER, POINTER, POINTER)
+def view_of(code: Code, item: Register, dtype: Register, view: Register) -> None:
+    with code.when(is_a(item, "float")):
+        write(view, (item + BODY, 1, 1, 8, 8))
+        code.give(dtype == python(code, "doubles"))
+    objects.require_matrix(item, dtype, False)
+    write(view, (item.load(POINTER, DATA), *pair(item, SHAPE), *pair(item, STRIDES)))
+    code.give(True)
+
+
+@routine(VOID, POINTER, POINTER, WORD, WORD)
+def view_over(
+    code: Code, view: Register, data: Register, rows: Register, columns: Register
+) -> None:
+    """A view of doubles that lie in column-major order."""
+    write(view, (data, rows, columns, 8, rows * 8))
+
+
+@routine(BIT, WORD, WORD, POINTER, POINTER, POINTER)
+def fresh(
+    code: Code, rows: Register, columns: Register, dtype: Register, view: Register, slot: Register
+) -> None:
+    """A view of a new array, which the slot holds."""
+    made = objects.acquire(code, rows, columns, dtype)
+    code.give_if(made == code.operand(None), False)
+    objects.adopt(code, slot, made)
+    objects.spend(code, rows * columns)
+    code.give(view_of(code, made, dtype, view))
+
+
+@routine(VOID, POINTER)
+def transpose(code: Code, view: Register) -> None:
+    write(view, read(view).transposed())
+
+
+@routine(BIT, POINTER)
+def flatten(code: Code, view: Register) -> None:
+    fields = read(view)
+    code.give_if(~fields.is_even(), False)
+    write(view, fields.as_column())
+    code.give(True)
+
+
+@routine(BIT, POINTER, WORD, REAL, REAL, WORD)
+def cut(
+    code: Code, view: Register, axis: Register, first: Register, step: Register, count: Register
+) -> None:
+    """Keep a range of rows (axis 0), of columns (1), or of a vector's elements (-1)."""
+    fields = read(view)
+    code.give_if((axis < 0) & ~fields.is_vector(), False)
+    length = view + 8 + ((axis == 1) | ((axis < 0) & (fields.rows == 1))).choose(8, 0)
+    with code.when(count > 0):
+        position(first + step * (count - 1).to(REAL), length.load(WORD), False)
+        view.store(fields.data + position(first, length.load(WORD), False) * length.load(WORD, 16))
+    length.store(count)
+    length.store(length.load(WORD, 16) * step.to(WORD), 16)
+    code.give(True)
+
+
+@routine(POINTER, POINTER)
+def only_element(code: Code, view: Register) -> None:
+    fields = read(view)
+    code.give((fields.rows * fields.columns == 1).choose(fields.data, None))
+
+
+@routine(VOID, POINTER, POINTER, WORD)
+def copy(code: Code, target: Register, source: Register, size: Register) -> None:
+    """Copy elements of this size between views of one shape."""
+    to, origin = read(target), read(source)
+    objects.spend(code, to.rows * to.columns)
+    with code.when((to.rows == 1) & (to.columns > 1)):
+        copy(code, code.holding(to.transposed()), code.holding(origin.transposed()), size)
+        code.give()
+    for kind, width in ((WORD, 8), (BYTE, 1)):
+        with code.when(size == width), code.count(to.columns) as column, code.count(to.rows) as row:
+            to.at(row, column).store(origin.at(row, column).load(kind))
+
+
+@routine(BIT, POINTER, POINTER, WORD, WORD)
+def assign(
+    code: Code, target: Register, source: Register, size: Register, linear: Register
+) -> None:
+    """`target = source`, where that is a scalar, of the same shape, or a vector as long."""
+    to, origin = read(target), read(source)
+    with code.when(origin.rows * origin.columns == 1):
+        copy(code, target, code.holding((origin.data, to.rows, to.columns, 0, 0)), size)
+        code.give(True)
+    with code.when((origin.rows != to.rows) | (origin.columns != to.columns)):
+        fits = to.is_vector() & origin.is_even() & (origin.is_vector() | (linear != 0))
+        code.give_if(~fits | (origin.rows * origin.columns != to.rows * to.columns), False)
+        copy(code, code.holding(to.as_column()), code.holding(origin.as_column()), size)
+        code.give(True)
+    copy(code, target, source, size)
+    code.give(True)
+
+
+def _size_of(dtype: Register) -> Register:
+    return (dtype == python(dtype.code, "doubles")).choose(8, 1)
+
+
+@routine(BIT, POINTER, POINTER, POINTER)
+def detach(code: Code, view: Register, dtype: Register, slot: Register) -> None:
+    """Point a view at a new copy of its elements."""
+    fields = read(view)
+    source = code.holding(fields)
+    code.give_if(~fresh(code, fields.rows, fields.columns, dtype, view, slot), False)
+    copy(code, view, source, _size_of(dtype))
+    code.give(True)
+
+
+@routine(POINTER, POINTER, POINTER, POINTER)
+def value_of(code: Code, view: Register, dtype: Register, slot: Register) -> None:
+    """The value of a view of all the array in a slot: that array, unless it is 1x1."""
+    address = only_element(code, view)
+    code.give_if(address == code.operand(None), slot.load(POINTER))
+    with code.when(dtype == python(code, "doubles")):
+        code.give(objects.set_real(code, slot, address.load(REAL)))
+    code.give((address.load(BYTE) != 0).choose(python(code, "True"), python(code, "False")))
+
+
+@routine(BIT, REAL, REAL, WORD, POINTER, POINTER)
+def count_up(
+    code: Code, first: Register, step: Register, count: Register, view: Register, slot: Register
+) -> None:
+    code.give_if(~fresh(code, 1, count, python(code, "doubles"), view, slot), False)
+    data = view.load(POINTER)
+    with code.count(count) as place:
+        data.store((place == 0).choose(first, first + step * place.to(REAL)), place * 8)
+    code.give(True)
+
+
+@routine(BIT, POINTER, WORD, WORD, POINTER, POINTER)
+def join(
+    code: Code, views: Register, count: Register, axis: Register, result: Register, slot: Register
+) -> None:
+    """Concatenate doubles down (axis 0) or across (1). A 0x0 part is passed over."""
+    along, other = axis * 8 + 8, axis * -8 + 16
+    write(result, (None, 0, 0))
+    started = code.holding([0])
+    with each_view(views, count) as part, code.when(part.load(WORD, 8) | part.load(WORD, 16) != 0):
+        width = part.load(WORD, other)
+        code.give_if((started.load(WORD) != 0) & (width != result.load(WORD, other)), False)
+        started.store(1)
+        result.store(width, other)
+        result.store(result.load(WORD, along) + part.load(WORD, along), along)
+    shape = read(result)
+    code.give_if(
+        ~fresh(code, shape.rows, shape.columns, python(code, "doubles"), result, slot), False
+    )
+    window = code.holding(read(result))
+    with each_view(views, count) as part:
+        length = part.load(WORD, along)
+        window.store(length, along)
+        copy(code, window, part, 8)
+        window.store(window.load(POINTER) + length * window.load(WORD, along + 16))
+    code.give(True)
+
+
+@routine(BIT, POINTER, POINTER, POINTER, POINTER)
+def multiply(code: Code, left: Register, right: Register, result: Register, slot: Register) -> None:
+    a, b, doubles = read(left), read(right), python(code, "doubles")
+    work = a.rows * a.columns * b.columns
+    code.give_if((a.columns != b.rows) | (work == 0), False)
+    objects.spend(code, work)
+    with code.when(work > LARGEST_INLINE_PRODUCT):
+        arrays = [
+            objects.new_array(code, doubles, x + 8, x + 24, x.load(POINTER)) for x in (left, right)
+        ]
+        made = objects.invoke(code, python(code, "mtimes"), code.holding(arrays), 2, slot)
+        for array in arrays:
+            code.call(VOID, "Py_DecRef", array)
+        code.give_if(made == code.operand(None), False)
+        code.give(view_of(code, made, doubles, result))
+    code.give_if(~fresh(code, a.rows, b.columns, doubles, result, slot), False)
+    data = result.load(POINTER)
+    with code.count(b.columns) as column:
+        target, by_rows, done = data + column * a.rows * 8, code.label(), code.label()
+        code.require((a.down == 8) & (a.rows >= 8), by_rows)
+        with code.count(a.rows) as row:
+            target.store(0.0, row * 8)
+        with code.count(a.columns) as inner:
+            factor, source = b.at(inner, column).load(REAL), a.at(0, inner)
+            with code.count(a.rows) as row:
+                target.store(
+                    target.load(REAL, row * 8) + source.load(REAL, row * 8) * factor, row * 8
+                )
+        code.jump(done)
+        code.enter(by_rows)
+        with code.count(a.rows) as row:
+            target.store(
+                dot(code, a.at(row, 0), a.across, b.at(0, column), b.down, a.columns), row * 8
+            )
+        code.enter(done)
+    code.give(True)
+
+
+@routine(REAL, POINTER, WORD, POINTER, WORD, WORD)
+def dot(
+    code: Code, x: Register, x_step: Register, y: Register, y_step: Register, count: Register
+) -> None:
+    """Like BLAS, it may add a long row's products in any order."""
+    total = code.holding([0.0])
+    with code.when((x_step == 8) & (y_step == 8) & (count >= 16)):
+        with code.count(count) as place:
+            term = x.load(REAL, place * 8) * y.load(REAL, place * 8)
+            total.store(code.emit(REAL, f"fadd reassoc {total.load(REAL)}, {term.name}"))
+        code.give(total.load(REAL))
+    with code.count(count) as place:
+        total.store(total.load(REAL) + x.load(REAL, place * x_step) * y.load(REAL, place * y_step))
+    code.give(total.load(REAL))
+
+
+# Preparing a kernel's views. The last of the `count + 1` says what to loop over and where to write.
+
+
+@routine(BIT, POINTER, WORD)
+def conform(code: Code, views: Register, count: Register) -> None:
+    """Broadcast the operands: the last view gets the shape, and a stretched dimension step 0."""
+    shape = views.load(POINTER, count * 8)
+    write(shape, (None, 1, 1, 0, 0))
+    with each_view(views, count) as view:
+        for length in (8, 16):
+            own, so_far = view.load(WORD, length), shape.load(WORD, length)
+            code.give_if((own != 1) & (so_far != 1) & (own != so_far), False)
+            shape.store((own == 1).choose(so_far, own), length)
+            view.store((own == 1).choose(0, view.load(WORD, length + 16)), length + 16)
+    code.give(True)
+
+
+@routine(BIT, POINTER, WORD, POINTER, POINTER, POINTER)
+def begin_map(
+    code: Code, views: Register, count: Register, dtype: Register, result: Register, slot: Register
+) -> None:
+    """Make the result, and turn the loops into one long inner loop where that can be done."""
+    code.give_if(~conform(code, views, count), False)
+    target = views.load(POINTER, count * 8)
+    shape = read(target)
+    code.give_if(~fresh(code, shape.rows, shape.columns, dtype, result, slot), False)
+    write(target, read(result))
+    code.give_if(shape.columns == 1, True)
+    with code.when(shape.rows == 1):
+        with each_view(views, count + 1) as view:
+            transpose(code, view)
+        code.give(True)
+    with each_view(views, count) as view:
+        code.give_if(read(view).across != read(view).down * shape.rows, True)
+    target.store(shape.rows * shape.columns, 8)
+    target.store(1, 16)
+    code.give(True)
+
+
+@routine(BIT, POINTER, WORD, WORD, POINTER, POINTER, POINTER)
+def begin_reduction(
+    code: Code,
+    views: Register,
+    count: Register,
+    dim: Register,
+    dtype: Register,
+    result: Register,
+    slot: Register,
+) -> None:
+    """Turn the views so that each column gives one element. With no slot, there must be just one,
+    and `result` is its address. `dim` 0 is the first that is not of length 1."""
+    code.give_if(~conform(code, views, count), False)
+    target = views.load(POINTER, count * 8)
+    shape = read(target)
+    code.give_if(shape.rows * shape.columns == 0, False)
+    objects.spend(code, shape.rows * shape.columns)
+    across = (dim == 2) | ((dim == 0) & (shape.rows == 1))
+    with code.when(across), each_view(views, count + 1) as view:
+        transpose(code, view)
+    with code.when(slot == code.operand(None)):
+        target.store(result)
+        code.give(target.load(WORD, 16) == 1)
+    rows, columns = across.choose(shape.rows, 1), across.choose(1, shape.columns)
+    code.give_if(~fresh(code, rows, columns, dtype, result, slot), False)
+    target.store(result.load(POINTER))
+    target.store(_size_of(dtype), 32)
+    code.give(True)
