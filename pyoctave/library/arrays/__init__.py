@@ -1,0 +1,1 @@
+"""Making, measuring, rearranging, sorting and searching arrays of any class."""

@@ -1,0 +1,177 @@
+"""Sorting elements and rows."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.library.arrays.conversions import sparse_like
+from pyoctave.library.arrays.ordering import (
+    lexical_order,
+    sort_keys,
+    sorted_reals,
+    stable_order,
+)
+from pyoctave.library.arrays.sizes import padded
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import axis_of, default_axis, integer, integers, text, with_axis
+from pyoctave.values.convert import array, items, numeric, rearrange, wrong_type
+from pyoctave.values.kinds import count_of, is_cell, is_char, is_empty, is_vector, kind_of, shape_of
+from pyoctave.values.model import Array, Value
+
+
+def _sortable(x: Value, who: str) -> Array:
+    if kind_of(x) == "V":
+        raise wrong_type(x, who)
+    return array(x)
+
+
+def _keys(elements: Array, who: str) -> Array:
+    return sort_keys(elements, f"{who}: only cell arrays of character strings may be sorted")
+
+
+def _is_descending(mode: Value, who: str) -> bool:
+    word = text(mode, f"{who}: MODE must be a string").lower()
+    if word not in ("ascend", "descend"):
+        raise OctaveError(f'{who}: MODE must be either "ascend" or "descend"')
+    return word == "descend"
+
+
+@builtin("sort")
+def sort(x: Value, dim: Value = None, mode: Value = None, *, nargout: int) -> Value:
+    """s = sort (x)
+    s = sort (x, dim)
+    s = sort (..., mode)
+    [s, index] = sort (...)
+
+    Sort along DIM, by default the first dimension longer than 1. MODE is "ascend" or "descend".
+    Equal elements keep their order, NaN counts as the largest, and complex numbers go by magnitude
+    and then angle. X may be a cell array of strings. INDEX says where each element came from.
+
+    Example: [s, index] = sort ([30 10 20], "descend")
+    """
+    if isinstance(dim, str):
+        if isinstance(mode, str):
+            raise OctaveError("sort: DIM argument must precede MODE argument")
+        dim, mode = mode, dim
+    descending = mode is not None and _is_descending(mode, "sort")
+    elements, complaint = _sortable(x, "sort"), "sort: DIM must be a positive scalar integer"
+    axis = default_axis(elements.shape) if dim is None else integer(dim, complaint) - 1
+    if axis < 0:
+        raise OctaveError(complaint)
+    axis = min(axis, elements.ndim)
+    elements = with_axis(elements, axis)
+    keys = _keys(elements, "sort")
+    if nargout < 2 and keys is elements:
+        if descending:
+            return sparse_like(x, np.flip(sorted_reals(np.flip(keys, axis), axis), axis).copy("K"))
+        return sparse_like(x, sorted_reals(keys, axis))
+    order = stable_order(keys, axis, descending)
+    if elements.size == elements.shape[axis]:
+        return sparse_like(x, elements.take(order)), order + 1.0
+    return sparse_like(x, np.take_along_axis(elements, order, axis)), order + 1.0
+
+
+def _column_keys(column: Array, who: str) -> Array:
+    """A column of a cell array may hold numbers instead of strings."""
+    if column.dtype.kind == "O" and all(
+        count_of(item) == 1 and kind_of(item) in "fiub" for item in column
+    ):
+        return np.array([numeric(item).item() for item in column])
+    return _keys(column, who)
+
+
+def _row_order(x: Value, columns: list[int], who: str) -> Array:
+    """`columns` count from 1, and a negative one is descending."""
+    elements = _sortable(x, who)
+    if elements.ndim > 2:
+        raise OctaveError(f"{who}: A must be a 2-D matrix")
+    if not all(0 < abs(column) <= elements.shape[1] for column in columns):
+        raise OctaveError(f"{who}: all elements of C must be in the range [1, columns (A)]")
+    if not columns:
+        return np.arange(len(elements))
+    keys = [_column_keys(elements[:, abs(column) - 1], who) for column in columns]
+    return lexical_order(keys, [column < 0 for column in columns])
+
+
+@builtin("sortrows")
+def sortrows(x: Value, columns: Value = None, modes: Value = None) -> Value:
+    """[s, index] = sortrows (x)
+    [s, index] = sortrows (x, columns)
+    [s, index] = sortrows (..., mode)
+
+    Sort whole rows by the first column, then the second, and so on; or by the COLUMNS listed, of
+    which a negative one is sorted descending. MODE is "ascend" or "descend", or a cell array with
+    one of those for each column.
+
+    Example: sortrows ([1 9; 2 3; 1 4], [1 -2])
+    """
+    if modes is None and (is_char(columns) or is_cell(columns)):
+        columns, modes = None, columns
+    complaint = "sortrows: C must be a numeric vector"
+    if columns is not None and not is_vector(columns):
+        raise OctaveError(complaint)
+    chosen = list(range(1, shape_of(x)[1] + 1)) if columns is None else integers(columns, complaint)
+    if modes is not None:
+        words = items(modes) if is_cell(modes) else [modes] * len(chosen)
+        if len(words) != len(chosen):
+            raise OctaveError("sortrows: there must be one MODE for each column")
+        signs = [-1 if _is_descending(word, "sortrows") else 1 for word in words]
+        chosen = [sign * abs(column) for sign, column in zip(signs, chosen)]
+    order = _row_order(x, chosen, "sortrows")
+    return rearrange(x, lambda elements: elements[order]), order[:, None] + 1.0
+
+
+_DIRECTIONS = {"ascend": [1], "descend": [-1], "either": [1, -1], "monotonic": [1, -1]}
+
+
+@builtin("issorted")
+def issorted(x: Value, option: Value = "ascend", mode: Value = "ascend") -> bool:
+    """tf = issorted (v)
+    tf = issorted (v, mode)
+    tf = issorted (x, "rows", mode)
+
+    True if the elements of a vector, or the rows of a matrix, are in the order that sort or
+    sortrows gives. MODE is "ascend" (the default), "descend" or "either".
+
+    Example: issorted ([3 2 2 1], "descend")
+    """
+    by_rows = text(option, "issorted: second argument must be a string").lower() == "rows"
+    word = text(mode if by_rows else option, "issorted: MODE must be a string").lower()
+    if word not in _DIRECTIONS:
+        raise OctaveError('issorted: MODE must be "ascend", "descend", "monotonic", or "either"')
+    if is_empty(x):
+        return True
+    if not by_rows:
+        if not is_vector(x):
+            raise OctaveError("issorted: needs a vector")
+        x = _keys(_sortable(x, "issorted"), "issorted").reshape(-1, 1)
+    columns = range(1, shape_of(x)[1] + 1)
+    orders = (_row_order(x, [sign * n for n in columns], "issorted") for sign in _DIRECTIONS[word])
+    return any((np.diff(order) == 1).all() for order in orders)
+
+
+@builtin("nth_element")
+def nth_element(x: Value, n: Value, dim: Value = None) -> Value:
+    """y = nth_element (x, n)
+    y = nth_element (x, n, dim)
+
+    The elements that would be at position N if X were sorted along DIM. N may be a range with a
+    step of 1 or -1.
+
+    Example: nth_element ([30 10 20], 2)
+    """
+    elements = _sortable(x, "nth_element")
+    axis = axis_of(dim, elements.shape, "nth_element")
+    ranks = np.array(integers(n, "nth_element: n must be a valid index"), np.intp) - 1
+    if set(np.diff(ranks).tolist()) not in (set(), {1}, {-1}):
+        raise OctaveError("nth_element: n must be a scalar or a contiguous range")
+    if not elements.size:
+        return elements
+    if ((ranks < 0) | (ranks >= padded(elements.shape, axis + 1)[axis])).any():
+        raise OctaveError("nth_element: invalid element index")
+    elements = with_axis(elements, axis)
+    keys = _keys(elements, "nth_element")
+    if keys is elements and len(ranks) == 1:
+        return np.partition(elements, ranks, axis).take(ranks, axis)
+    return np.take_along_axis(elements, stable_order(keys, axis).take(ranks, axis), axis)

@@ -1,0 +1,1 @@
+"""Elementary mathematics: element-wise functions, reductions and number theory."""

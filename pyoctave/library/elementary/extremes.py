@@ -1,0 +1,174 @@
+"""The largest and the smallest: of an array, of a pair, and so far. NaN loses to any number."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, invalid_call, warn
+from pyoctave.library.elementary.reducing import along, from_lines, sparse_lines
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.convert import cast, numeric, sparse
+from pyoctave.values.kinds import dtype_of, is_empty, shape_of, type_name
+from pyoctave.values.model import DOUBLE, Array, Sparse, Value
+from pyoctave.values.promotion import aligned, result_class
+
+ndarray = np.ndarray
+
+
+class Extreme(NamedTuple):
+    name: str
+    best: np.ufunc  # the better of two, passing over NaN
+    beats: np.ufunc
+    position: Value  # the method that finds the first best element, or the first NaN
+
+
+LARGEST = Extreme("max", np.fmax, np.greater, ndarray.argmax)
+SMALLEST = Extreme("min", np.fmin, np.less, ndarray.argmin)
+
+
+def _real_keys(elements: Array) -> Array:
+    if elements.dtype.kind != "c":
+        return elements
+    from pyoctave.library.arrays.ordering import sort_keys
+
+    return sort_keys(elements)
+
+
+def _of_array(extreme: Extreme, elements: Array, axis: int, nargout: int) -> Value:
+    if not elements.shape[axis]:
+        return elements, np.zeros(elements.shape)
+    keys = _real_keys(elements)
+    best = extreme.best.reduce(keys, axis, None, None, True)
+    if nargout < 2 and keys is elements:
+        return best
+    if keys.dtype.kind == "f" and np.isnan(keys).any():
+        positions = (keys == best).argmax(axis, keepdims=True)
+    else:
+        positions = extreme.position(keys, axis, keepdims=True)
+    return best if keys is elements else np.take_along_axis(
+        elements, positions, axis
+    ), positions + 1.0
+
+
+def _of_sparse(extreme: Extreme, x: Sparse, dim: Value, complaint: str) -> tuple[Value, Array]:
+    lines, axis = sparse_lines(x, dim, complaint)
+    count, length = lines.shape
+    stored = np.diff(lines.indptr)
+    line = np.arange(count).repeat(stored)
+    best = np.where(stored < length, 0, np.nan)
+    extreme.best.at(best, line, lines.data)
+    # The entries before a line's first zero are those whose position is their rank in the line.
+    leading = lines.indices == np.arange(lines.nnz) - lines.indptr[line]
+    positions = np.where(best == 0, np.bincount(line[leading], minlength=count), 0)
+    winners = np.flatnonzero(lines.data == best[line])[::-1]
+    positions[line[winners]] = lines.indices[winners]
+    values = from_lines(best.astype(x.dtype), axis, x.shape)
+    return sparse(values), from_lines(positions + 1.0, axis, x.shape)
+
+
+def _of_pair(extreme: Extreme, a: Value, b: Value) -> Value:
+    first, second, dtype = dtype_of(a), dtype_of(b), result_class(a, b)
+    if first is not None and second is not None and first.kind == second.kind in "iub":
+        dtype = np.result_type(first, second)
+    if dtype is None:
+        names = f"{type_name(a)}, {type_name(b)}"
+        raise OctaveError(f"{extreme.name}: cannot compute {extreme.name} ({names})")
+    # The result is sparse if each side is sparse or a scalar.
+    forms = {type(x) for x in (a, b) if type(x) is Sparse or shape_of(x) != (1, 1)}
+    if forms == {Sparse} and dtype == DOUBLE and "c" not in (first.kind, second.kind):
+        from pyoctave.values.sparse_operators import sparse_elementwise
+
+        return sparse_elementwise(extreme.best, extreme.name, a, b)
+    x, y = aligned(extreme.name, cast(numeric(a), dtype), cast(numeric(b), dtype))
+    if "c" not in (x.dtype.kind, y.dtype.kind):
+        result = extreme.best(x, y)
+    else:
+        result = np.where(extreme.beats(np.abs(y), np.abs(x)) | np.isnan(y), y, x)
+    return sparse(result) if forms == {Sparse} else result
+
+
+def _any_form(
+    extreme: Extreme, x: Value, y: Value, options: tuple[Value, ...], nargout: int
+) -> Value:
+    name = extreme.name
+    dims = [each for each in options if not (isinstance(each, str) and each == "omitnan")]
+    if y is not None and not dims and not (options and is_empty(y)):
+        if nargout > 1:
+            raise OctaveError(f"{name}: 2 output arguments are not supported for two input arrays")
+        return _of_pair(extreme, x, y)
+    if len(dims) > 1:
+        raise invalid_call(name)
+    if y is not None and not is_empty(y):
+        warn(f"{name}: second argument is ignored")
+    dim, complaint = dims[0] if dims else None, f"{name}: DIM must be a valid dimension"
+    if type(dim) is float and not dim.is_integer():
+        raise OctaveError(complaint)
+    if type(x) is not Sparse:
+        return _of_array(extreme, *along(numeric(x, name), dim, complaint), nargout)
+    if x.dtype.kind != "c" and not is_empty(x):
+        return _of_sparse(extreme, x, dim, complaint)
+    values, positions = _of_array(extreme, *along(x.full(), dim, complaint), 2)
+    return sparse(values.reshape(values.shape[:2])), positions
+
+
+def declare_extreme(name: str, extreme: Extreme, adjective: str) -> None:
+    position, wants_largest = extreme.position, extreme is LARGEST
+    help = f"""m = {name} (x)
+    m = {name} (x, [], dim)
+    m = {name} (x, [], "all")
+    [m, index] = {name} (...)
+    m = {name} (x, y)
+
+    The {adjective} element along DIM, by default the first dimension longer than 1, and where it
+    first occurs; or the {adjective} of X and Y, element by element. NaN is passed over, and complex
+    numbers are compared by magnitude.
+
+    Example: [m, index] = {name} ([4 9 2])
+    """
+
+    @builtin(name, help=help)
+    def find_extreme(x: Value, y: Value = None, *options: Value, nargout: int) -> Value:
+        if type(x) is ndarray:
+            if x.dtype is DOUBLE and x.ndim == 2 and x.size:
+                if y is None and 1 in x.shape:
+                    best = x.item(index := position(x))
+                    if best == best:
+                        return best if nargout < 2 else (best, int(index) + 1.0)
+                elif type(y) is float and not options and nargout < 2:
+                    return extreme.best(x, y)
+        elif type(x) is float and nargout < 2:
+            if y is None:
+                return x
+            if type(y) is float and not options:
+                return x if (x > y if wants_largest else x < y) or y != y else y
+        return _any_form(extreme, x, y, options, nargout)
+
+
+declare_extreme("max", LARGEST, "largest")
+declare_extreme("min", SMALLEST, "smallest")
+
+
+def declare_running_extreme(name: str, extreme: Extreme, adjective: str) -> None:
+    help = (
+        f"m = {name} (x)\nm = {name} (x, dim)\n[m, index] = {name} (...)\n\nThe {adjective} "
+        "element so far along DIM, by default the first dimension longer than 1, and where it "
+        f"first occurred.\n\nExample: {name} ([4 2 9 1])"
+    )
+
+    @builtin(name, help=help)
+    def running(x: Value, dim: Value = None, *, nargout: int) -> Value:
+        elements, axis = along(numeric(x, name), dim, f"{name}: DIM must be a valid dimension")
+        keys = _real_keys(elements)
+        best = extreme.best.accumulate(keys, axis)
+        if nargout < 2 and keys is elements:
+            return best
+        changed = (best != np.roll(best, 1, axis)) & (best == best)
+        steps = np.indices(best.shape, sparse=True)[axis]
+        positions = np.maximum.accumulate(changed * steps, axis)
+        return np.take_along_axis(elements, positions, axis), positions + 1.0
+
+
+declare_running_extreme("cummax", LARGEST, "largest")
+declare_running_extreme("cummin", SMALLEST, "smallest")

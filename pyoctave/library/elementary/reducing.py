@@ -1,0 +1,68 @@
+"""What all functions that work along a dimension share: DIM, "all", and empty arrays."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.values.arguments import default_axis, with_axis
+from pyoctave.values.convert import numeric
+from pyoctave.values.kinds import count_of, kind_of
+from pyoctave.values.model import Array, Shape, Sparse, Value
+
+
+def means_all(dim: Value) -> bool:
+    return isinstance(dim, str) and dim == "all"
+
+
+def working_axis(dim: Value, shape: Shape, complaint: str) -> int:
+    """The axis for an optional DIM, of which only the whole part of the first element counts.
+
+    `complaint` may have {} where the DIM goes. The axis may lie beyond the shape.
+    """
+    if dim is None:
+        return default_axis(shape)
+    if type(dim) is not float:
+        if kind_of(dim) not in "fbiu" or not count_of(dim):
+            raise OctaveError(complaint.format(dim if isinstance(dim, str) else "[]"))
+        dim = float(numeric(dim).flat[0])
+    if not dim >= 1:
+        raise OctaveError(complaint.format(f"{dim:g}"))
+    return int(min(dim, len(shape) + 1)) - 1
+
+
+def along(elements: Array, dim: Value, complaint: str) -> tuple[Array, int]:
+    """The elements and an axis that they have, for a DIM that may be None or "all"."""
+    if means_all(dim):
+        return elements.reshape((-1, 1), order="F"), 0
+    axis = working_axis(dim, elements.shape, complaint)
+    return with_axis(elements, axis), axis
+
+
+def reducible(elements: Array, dim: Value, complaint: str) -> tuple[Array, int]:
+    """As `along`, with [] as an empty column, so that it reduces to one value and not to none."""
+    return along(elements.reshape(0, 1) if elements.shape == (0, 0) else elements, dim, complaint)
+
+
+def sum_in_order(elements: Array, axis: int) -> Array:
+    """Add floating-point numbers first to last, keeping the axis with length 1.
+
+    NumPy adds in pairs but must subtract in order, and the signs do not affect the rounding.
+    """
+    negated = np.subtract.reduce(elements, axis, None, None, True, 0)
+    return np.subtract(0, negated, negated)
+
+
+def sparse_lines(x: Sparse, dim: Value, complaint: str) -> tuple[Value, int]:
+    """A CSR matrix whose rows are the lines to reduce, and the axis that they run along."""
+    if means_all(dim):
+        return x.matrix.reshape((1, count_of(x)), order="F").tocsr(), 0
+    axis = working_axis(dim, x.shape, complaint)
+    if axis > 1:
+        return x.matrix.reshape((count_of(x), 1), order="F").tocsr(), axis
+    return (x.matrix.tocsr() if axis else x.matrix.T), axis
+
+
+def from_lines(results: Array, axis: int, shape: Shape) -> Array:
+    """One result for each of `sparse_lines`, in the shape of the reduced matrix."""
+    return results.reshape(((1, -1), (-1, 1), shape)[axis], order="F")

@@ -1,0 +1,128 @@
+"""Whole quotients and remainders."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import copysign, floor, trunc
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import text
+from pyoctave.values.convert import cast, doubles, round_half_away
+from pyoctave.values.kinds import class_of, is_complex, is_integer
+from pyoctave.values.model import DOUBLE, Array, Value
+from pyoctave.values.operators import rdivide
+from pyoctave.values.promotion import aligned, elementwise
+
+ndarray = np.ndarray
+
+
+def _left_over(x: Array, y: Array | float, whole: np.ufunc, signs: Array | float) -> Array:
+    """What remains of floating-point X after a whole number of times Y."""
+    quotients = x / y
+    result = whole(quotients)
+    result *= y
+    np.subtract(x, result, result)
+    if not (y.is_integer() if type(y) is float else (y == np.floor(y)).all()):
+        # A divisor such as 0.1 is inexact, so a quotient within rounding of whole counts as whole.
+        nearest = np.rint(quotients)
+        divides = np.abs((quotients - nearest) / nearest) < np.finfo(result.dtype).eps
+        result[divides & (y != np.floor(y))] = 0
+    return np.copysign(result, signs, result)
+
+
+def _modulo(x: Array, y: Array) -> Array:
+    if x.dtype.kind != "f":
+        return np.where(y == 0, x, np.mod(x, y))
+    return np.where(y == 0, x, np.where(x == y, 0, _left_over(x, y, np.floor, y)))
+
+
+def _remainder(x: Array, y: Array) -> Array:
+    if x.dtype.kind != "f":
+        return np.fmod(x, y)
+    return np.where(y == 0, np.nan, np.where(x == y, 0, _left_over(x, y, np.trunc, x)))
+
+
+def _checked(who: str, rule: Callable[[Array, Array], Array], x: Value, y: Value) -> Value:
+    if is_complex(x) or is_complex(y):
+        raise OctaveError(f"{who}: not defined for complex numbers")
+    if is_integer(x) and is_integer(y) and x.dtype != y.dtype:
+        raise OctaveError(f"{who}: cannot combine {class_of(x)} and {class_of(y)}")
+    return elementwise(who, rule, x, y)
+
+
+@builtin("mod")
+def mod(x: Value, y: Value) -> Value:
+    """m = mod (x, y)
+
+    X - floor (X ./ Y) .* Y, which has the sign of Y. mod (x, 0) is X.
+
+    Example: mod ([7 -7], 3)
+    """
+    if type(y) is float and 0 < y < 1e300:
+        if type(x) is float:
+            if -1e300 < x < 1e300 and y.is_integer():
+                return abs(x - y * floor(x / y))
+        elif type(x) is ndarray and x.dtype is DOUBLE:
+            return _left_over(x, y, np.floor, y)
+    return _checked("mod", _modulo, x, y)
+
+
+@builtin("rem")
+def rem(x: Value, y: Value) -> Value:
+    """r = rem (x, y)
+
+    X - fix (X ./ Y) .* Y, which has the sign of X. rem (x, 0) is NaN, or 0 for integers.
+
+    Example: rem ([7 -7], 3)
+    """
+    if type(y) is float and 0 < y < 1e300:
+        if type(x) is float:
+            if -1e300 < x < 1e300 and y.is_integer():
+                return copysign(x - y * trunc(x / y), x)
+        elif type(x) is ndarray and x.dtype is DOUBLE:
+            return _left_over(x, y, np.trunc, x)
+    return _checked("rem", _remainder, x, y)
+
+
+_ROUNDINGS: dict[str, Callable[[Array], Array]] = {
+    "fix": np.trunc,
+    "floor": np.floor,
+    "ceil": np.ceil,
+    "round": round_half_away,
+}
+
+
+@builtin("idivide")
+def idivide(a: Value, b: Value, rounding: Value = "fix") -> Value:
+    """c = idivide (a, b)
+    c = idivide (a, b, rounding)
+
+    Divide integers element by element. ROUNDING is "fix" (the default), "floor", "ceil" or "round".
+
+    Example: idivide (int32 (7), int32 (2))
+    """
+    mode = text(rounding, "idivide: OP must be a string").lower()
+    if not (is_integer(a) or is_integer(b)):
+        raise OctaveError("idivide: at least one input (A or B) must be an integer type")
+    if is_integer(a) and is_integer(b) and a.dtype != b.dtype:
+        raise OctaveError(
+            f"idivide: integer type of A ({class_of(a)}) must match integer type of B "
+            f"({class_of(b)})"
+        )
+    if mode not in _ROUNDINGS:
+        raise OctaveError(f'idivide: unrecognized rounding type "{mode}"')
+    nearest = rdivide(a, b)
+    x, y = aligned("idivide", doubles(a), doubles(b))
+    estimate = cast(_ROUNDINGS[mode](x / y), nearest.dtype)
+    if nearest.itemsize < 8:
+        return estimate
+    # Doubles cannot hold every 64-bit integer, so those are divided as integers where possible.
+    top, bottom = (z if is_integer(z) else cast(doubles(z), nearest.dtype) for z in (a, b))
+    top, bottom = aligned("idivide", top, bottom)
+    floors, left = np.divmod(top, bottom)
+    raised = mode == "ceil" or (mode == "fix" and floors < 0)
+    exact = nearest if mode == "round" else np.where(left == 0, nearest, floors + raised)
+    return np.where((top == x) & (bottom == y), exact, estimate)

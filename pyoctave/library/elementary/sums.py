@@ -1,0 +1,259 @@
+"""Sums and products, total and running, and the tests `any` and `all`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.elementary.reducing import (
+    along,
+    from_lines,
+    means_all,
+    reducible,
+    sparse_lines,
+    sum_in_order,
+)
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.convert import cast, doubles, floating, numeric, sparse
+from pyoctave.values.kinds import kind_of
+from pyoctave.values.model import DOUBLE, LOGICAL, Array, Sparse, Value
+
+ndarray = np.ndarray
+_subtract_all = np.subtract.reduce
+
+
+def _options(who: str, arguments: tuple[Value, ...], allowed: str) -> tuple[Value, list[str]]:
+    """DIM or None, and the words among the arguments."""
+    dims = [each for each in arguments if not isinstance(each, str) or means_all(each)]
+    words = [each for each in arguments if isinstance(each, str) and not means_all(each)]
+    for word in words:
+        if word not in [*allowed.split(), "default", "omitnan", "includenan"]:
+            raise OctaveError(f"{who}: unrecognized type argument '{word}'")
+    if len(dims) > 1:
+        raise invalid_call(who)
+    return (dims[0] if dims else None), words
+
+
+def _operands(who: str, x: Value, words: list[str], identity: int) -> Array:
+    """The elements in the class in which they are combined."""
+    if "native" in words and kind_of(x) in "iub":
+        return numeric(x)
+    elements = doubles(x, who) if "double" in words or "extra" in words else floating(x, who)
+    return np.where(np.isnan(elements), identity, elements) if "omitnan" in words else elements
+
+
+def _running(operation: np.ufunc, elements: Array, axis: int) -> Array:
+    """Running sums or products in the class of the elements. Integers saturate at every step."""
+    if elements.dtype.kind not in "iu":
+        return operation.accumulate(elements, axis, elements.dtype)
+    limits = np.iinfo(elements.dtype)
+    estimate = operation.accumulate(elements, axis, DOUBLE)
+    if ((estimate > limits.min / 1.001 - 1) & (estimate < limits.max / 1.001)).all():
+        return operation.accumulate(elements, axis, elements.dtype)
+    combine = int.__add__ if operation is np.add else int.__mul__
+    step = np.frompyfunc(lambda a, b: min(max(combine(a, b), limits.min), limits.max), 2, 1)
+    return step.accumulate(elements.astype(object), axis).astype(elements.dtype)
+
+
+def _total(operation: np.ufunc, elements: Array, axis: int) -> Array:
+    if elements.dtype.kind in "iu" and elements.size:
+        return _running(operation, elements, axis).take([-1], axis)
+    if operation is np.add and elements.dtype.kind in "fc":
+        return sum_in_order(elements, axis)
+    return operation.reduce(elements, axis, elements.dtype, keepdims=True)
+
+
+def _compensated_sum(elements: Array, axis: int) -> Array:
+    """The sum, plus the sum of the rounding errors of its steps."""
+    after = np.cumsum(elements, axis)
+    before = np.insert(after, 0, 0, axis).take(np.arange(elements.shape[axis]), axis)
+    added = after - before
+    errors = (before - (after - added)) + (elements - added)
+    return sum_in_order(elements, axis) + sum_in_order(np.nan_to_num(errors), axis)
+
+
+def _reduce_sparse(x: Sparse, dim: Value, complaint: str, reduce: Callable[..., Array]) -> Sparse:
+    """`reduce` takes a CSR matrix, and returns a value for each of its rows."""
+    if x.shape == (0, 0):
+        x, dim = sparse(np.zeros((0, 1), x.dtype)), None
+    lines, axis = sparse_lines(x, dim, complaint)
+    return sparse(from_lines(reduce(lines), axis, x.shape))
+
+
+def _line_sums(lines: Value) -> Array:
+    return lines @ np.ones(lines.shape[1])
+
+
+def _line_products(lines: Value) -> Array:
+    filled = np.flatnonzero(np.diff(lines.indptr) == lines.shape[1])
+    products = (lines * 0.0) @ np.zeros(lines.shape[1])  # NaN where a line is not finite
+    products[filled] = lines[filled].toarray().prod(1)
+    return products
+
+
+def _reduce(who: str, operation: np.ufunc, x: Value, dim: Value, words: list[str]) -> Value:
+    complaint = f"{who}: invalid dimension DIM = {{}}"
+    if type(x) is Sparse and not words:
+        reduce = _line_sums if operation is np.add else _line_products
+        return _reduce_sparse(x, dim, complaint, reduce)
+    elements, axis = reducible(_operands(who, x, words, operation.identity), dim, complaint)
+    if "extra" in words and elements.dtype.kind in "fc":
+        result = _compensated_sum(elements, axis)
+    else:
+        result = _total(operation, elements, axis)
+    return sparse(result.reshape(result.shape[:2])) if type(x) is Sparse else result
+
+
+def _plain_axis(x: Array, arguments: tuple[Value, ...]) -> int | None:
+    """The axis for the usual call: a matrix that is not empty, and at most a DIM of 1 or 2."""
+    if x.ndim != 2 or not x.size:
+        return None
+    if not arguments:
+        return 1 if len(x) == 1 else 0
+    dim = arguments[0]
+    if type(dim) is float and len(arguments) == 1:
+        return 0 if dim == 1.0 else 1 if dim == 2.0 else None
+    return None
+
+
+def _count_true(x: Array, axis: int) -> Value:
+    if x.shape[axis] == x.size:
+        return float(np.count_nonzero(x))
+    return np.add.reduce(x, axis, DOUBLE, None, True)
+
+
+@builtin("sum", scalar=lambda x: x + 0.0)
+def total(x: Value, *arguments: Value) -> Value:
+    """s = sum (x)
+    s = sum (x, dim)
+    s = sum (x, "all")
+    s = sum (..., option)
+
+    Add the elements along DIM, by default the first dimension longer than 1. The result is double
+    unless X is single. The options are "native" to keep the class of X, "double", "extra" for more
+    accuracy, and "omitnan".
+
+    Example: sum ([1 2; 3 4], 2)
+    """
+    if type(x) is ndarray and (axis := _plain_axis(x, arguments)) is not None:
+        if x.dtype is DOUBLE:
+            if x.shape[axis] == x.size:
+                return 0.0 - _subtract_all(x, axis, None, None, False, 0.0).item()
+            return sum_in_order(x, axis)
+        if x.dtype is LOGICAL:
+            return _count_true(x, axis)
+    return _reduce("sum", np.add, x, *_options("sum", arguments, "native double extra"))
+
+
+@builtin("prod", scalar=float)
+def product(x: Value, *arguments: Value) -> Value:
+    """p = prod (x)
+    p = prod (x, dim)
+    p = prod (x, "all")
+    p = prod (..., option)
+
+    Multiply the elements along DIM, by default the first dimension longer than 1. The options are
+    "native" to keep the class of X, "double" and "omitnan".
+
+    Example: prod (1:5)
+    """
+    if type(x) is ndarray and x.dtype is DOUBLE and (axis := _plain_axis(x, arguments)) is not None:
+        return np.multiply.reduce(x, axis, None, None, True)
+    return _reduce("prod", np.multiply, x, *_options("prod", arguments, "native double"))
+
+
+@builtin("sumsq")
+def sumsq(x: Value, *dim: Value) -> Value:
+    """s = sumsq (x)
+    s = sumsq (x, dim)
+
+    Add the squares of the magnitudes along DIM, by default the first dimension longer than 1.
+
+    Example: sumsq ([3 4])
+    """
+    if type(x) is Sparse:
+        return total(sparse((x.matrix * x.matrix.conj()).real), *dim)
+    z = floating(x, "sumsq")
+    return total(z.real * z.real + z.imag * z.imag if z.dtype.kind == "c" else z * z, *dim)
+
+
+def declare_running(name: str, operation: np.ufunc, noun: str) -> None:
+    help = (
+        f"y = {name} (x)\ny = {name} (x, dim)\ny = {name} (..., option)\n\nThe running {noun} "
+        'along DIM, by default the first dimension longer than 1. The options are "native" to keep '
+        f'the class of X, "double", "omitnan" and "reverse".\n\nExample: {name} ([1 2 3 4])'
+    )
+
+    @builtin(name, help=help, scalar=float)
+    def running(x: Value, *arguments: Value) -> Value:
+        plain = type(x) is ndarray and x.dtype is DOUBLE
+        if plain and (axis := _plain_axis(x, arguments)) is not None:
+            return operation.accumulate(x, axis)
+        dim, words = _options(name, arguments, "native double forward reverse")
+        elements = _operands(name, x, words, operation.identity)
+        elements, axis = along(elements, dim, f"{name}: invalid dimension argument = {{}}")
+        if "reverse" in words:
+            result = np.flip(_running(operation, np.flip(elements, axis), axis), axis)
+        else:
+            result = _running(operation, elements, axis)
+        return sparse(result.reshape(result.shape[:2])) if type(x) is Sparse else result
+
+
+declare_running("cumsum", np.add, "sum")
+declare_running("cumprod", np.multiply, "product")
+
+
+def _test(who: str, x: Value, dim: Value, needs_all: bool) -> Value:
+    complaint = f"{who}: invalid dimension argument = {{}}"
+    if type(dim) is float and not dim.is_integer():
+        raise OctaveError(f"{who}: DIM must be an integer")
+    dim = None if type(dim) is float and dim == 0 else dim
+    if type(x) is Sparse:
+        return _reduce_sparse(
+            x, dim, complaint, lambda s: np.diff(s.indptr) >= (s.shape[1] if needs_all else 1)
+        )
+    elements, axis = reducible(numeric(x, who), dim, complaint)
+    if needs_all:
+        return elements.all(axis, keepdims=True)
+    if elements.dtype.kind in "fc":
+        elements = (elements != 0) & (elements == elements)
+    return cast(elements, LOGICAL).any(axis, keepdims=True)
+
+
+@builtin("any", scalar=lambda x: x != 0 and x == x)
+def any_true(x: Value, dim: Value = None) -> Value:
+    """tf = any (x)
+    tf = any (x, dim)
+    tf = any (x, "all")
+
+    True if some element along DIM is neither zero nor NaN. DIM is by default the first dimension
+    longer than 1.
+
+    Example: any ([0 0; 0 5])
+    """
+    if dim is None:
+        if type(x) is bool:
+            return x
+        if type(x) is ndarray and x.dtype is LOGICAL and x.ndim == 2 and 1 in x.shape:
+            return bool(np.count_nonzero(x))
+    return _test("any", x, dim, False)
+
+
+@builtin("all", scalar=bool)
+def all_true(x: Value, dim: Value = None) -> Value:
+    """tf = all (x)
+    tf = all (x, dim)
+    tf = all (x, "all")
+
+    True if no element along DIM is zero. DIM is by default the first dimension longer than 1.
+
+    Example: all ([1 2; 0 3])
+    """
+    if dim is None:
+        if type(x) is bool:
+            return x
+        if type(x) is ndarray and x.dtype is LOGICAL and x.ndim == 2 and 1 in x.shape:
+            return bool(np.count_nonzero(x) == x.size)
+    return _test("all", x, dim, True)
