@@ -56,6 +56,11 @@ def padded(shape: Shape, count: int) -> Shape:
     return shape + (1,) * (count - len(shape))
 
 
+def first_long_axis(shape: Shape) -> int:
+    """The first dimension longer than 1. Unlike `default_axis`, this passes over empty ones."""
+    return next((axis for axis, length in enumerate(shape) if length > 1), 0)
+
+
 @builtin("numel")
 def numel(x: Value, *subscripts: Value) -> float:
     """n = numel (x)

@@ -78,13 +78,13 @@ def _without_integers(x: Value) -> Value:
     return doubles(x) if is_integer(x) else x
 
 
-def _angles(y: Array, x: Array) -> Array:
+def angles(y: Array, x: Array) -> Array:
     if max(x.size, y.size) >= FEW:
         return np.arctan2(y, x)
     y, x = np.broadcast_arrays(y, x)  # as in `accurate`, a backward loop calls the C library
-    angles = np.empty(x.shape, x.dtype)
-    np.arctan2(y.ravel()[::-1], x.ravel()[::-1], angles.ravel()[::-1])
-    return angles
+    result = np.empty(x.shape, x.dtype)
+    np.arctan2(y.ravel()[::-1], x.ravel()[::-1], result.ravel()[::-1])
+    return result
 
 
 @builtin("atan2")
@@ -100,7 +100,7 @@ def atan2(y: Value, x: Value) -> Value:
     if is_complex(x) or is_complex(y):
         raise OctaveError("atan2: not defined for complex numbers")
     x = x.full() if type(x) is Sparse and type(y) is not Sparse else x
-    return elementwise("atan2", _angles, _without_integers(y), _without_integers(x))
+    return elementwise("atan2", angles, _without_integers(y), _without_integers(x))
 
 
 @builtin("hypot")

@@ -1,0 +1,137 @@
+"""Counting the elements that fall between edges."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, unsupported, warn
+from pyoctave.library.arrays.searching import comparable
+from pyoctave.library.arrays.sizes import first_long_axis
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import integer, number, option_pairs, text
+from pyoctave.values.convert import doubles
+from pyoctave.values.kinds import count_of, is_complex, is_empty, is_integer, is_logical
+from pyoctave.values.model import DOUBLE, EMPTY, Array, Value
+
+
+def _bins(x: Array, edges: Array) -> Array:
+    """The last edge, from 1, that is not above each element; 0 for an element outside the edges."""
+    return edges.searchsorted(x, "right") * (x <= edges[-1])
+
+
+@builtin("histc")
+def histc(x: Value, edges: Value, dim: Value = None) -> Value:
+    """n = histc (x, edges)
+    [n, bin] = histc (x, edges, dim)
+
+    Count along DIM the elements with EDGES(k) <= X < EDGES(k+1). The last count is of those equal
+    to the last edge. BIN is the K of each element, or 0 if it is outside.
+
+    Example: histc ([1 2 2 5], 1:4)
+    """
+    if is_complex(x):
+        raise OctaveError("histc: X argument must be real-valued, not complex")
+    if is_complex(edges):
+        raise OctaveError("histc: EDGES must be real-valued, not complex")
+    if is_empty(edges):
+        return EMPTY, EMPTY
+    elements, limits = comparable(x, edges, "histc")
+    limits = limits.ravel("F")
+    if (limits[1:] < limits[:-1]).any():
+        warn("histc: edge values not sorted on input")
+        limits = np.sort(limits)
+    complaint = "histc: DIM must be an integer and a valid dimension"
+    axis = first_long_axis(elements.shape) if dim is None else integer(dim, complaint) - 1
+    if not 0 <= axis < elements.ndim:
+        raise OctaveError(complaint)
+    bins = _bins(elements, limits)
+    lines = np.moveaxis(bins, axis, -1)
+    count, slots = math.prod(lines.shape[:-1]), len(limits) + 1
+    offsets = np.arange(count).reshape(*lines.shape[:-1], 1) * slots
+    counts = np.bincount((lines + offsets).ravel(), minlength=count * slots).astype(DOUBLE)
+    return np.moveaxis(counts.reshape(*lines.shape[:-1], slots)[..., 1:], -1, axis), bins + 0.0
+
+
+_NORMALIZATIONS = {
+    "count": lambda counts, total, widths: counts,
+    "countdensity": lambda counts, total, widths: counts / widths,
+    "cumcount": lambda counts, total, widths: counts.cumsum(),
+    "probability": lambda counts, total, widths: counts / total,
+    "percentage": lambda counts, total, widths: 100 * counts / total,
+    "pdf": lambda counts, total, widths: counts / total / widths,
+    "cdf": lambda counts, total, widths: counts.cumsum() / total,
+}
+
+
+@builtin("histcounts")
+def histcounts(x: Value, *options: Value) -> Value:
+    """[n, edges, bin] = histcounts (x)
+    [...] = histcounts (x, nbins)
+    [...] = histcounts (x, edges)
+    [...] = histcounts (..., name, value)
+
+    Count the elements with EDGES(k) <= X < EDGES(k+1); the last bin includes its right edge. The
+    names are "NumBins", "BinEdges", "BinWidth", "BinLimits", "BinMethod" ("auto", "integers",
+    "scott", "sturges", "sqrt" or "fd") and "Normalization" ("count", "probability", "percentage",
+    "pdf", "cdf", "countdensity" or "cumcount").
+
+    Example: histcounts ([1 2 2 5], [0 2 4 6])
+    """
+    if is_complex(x):
+        raise OctaveError("histcounts: X must be real")
+    if options and not isinstance(options[0], str):
+        options = ("numbins" if count_of(options[0]) == 1 else "binedges", *options)
+    given = dict(option_pairs(options, "histcounts"))
+    complaint = "histcounts: unknown Normalization"
+    normalization = text(given.pop("normalization", "count"), complaint).lower()
+    if normalization not in _NORMALIZATIONS:
+        raise OctaveError(complaint)
+    if unknown := set(given) - {"numbins", "binedges", "binwidth", "binlimits", "binmethod"}:
+        raise unsupported("histcounts", f"the option '{min(unknown)}'")
+    elements = doubles(x, "histcounts")
+    edges = _edges(elements[np.isfinite(elements)], given, is_integer(x) or is_logical(x))
+    if len(edges) < 2 or not (edges[1:] >= edges[:-1]).all():
+        raise OctaveError("histcounts: EDGES must be two or more numbers in increasing order")
+    bins = np.minimum(_bins(elements, edges), len(edges) - 1)
+    counts = np.bincount(bins.ravel(), minlength=len(edges))[1:].astype(DOUBLE)
+    return _NORMALIZATIONS[normalization](counts, elements.size, np.diff(edges)), edges, bins + 0.0
+
+
+def _edges(data: Array, given: dict[str, Value], whole: bool) -> Array:
+    if "binedges" in given:
+        return doubles(given["binedges"], "histcounts").ravel("F")
+    limits = doubles(given.get("binlimits", EMPTY), "histcounts").ravel()
+    if "binlimits" in given:
+        if len(limits) != 2 or not -np.inf < limits[0] < limits[1] < np.inf:
+            raise OctaveError("histcounts: BinLimits must be two finite, increasing numbers")
+        data = data[(data >= limits[0]) & (data <= limits[1])]
+    low, high = limits if limits.size else (data.min(), data.max()) if data.size else (0.0, 1.0)
+    if "numbins" in given:
+        count = integer(given["numbins"], "histcounts: NBINS must be an integer")
+        return np.linspace(low - (low == high) / 2, high + (low == high) / 2, max(count, 0) + 1)
+    method = text(given.get("binmethod", "auto"), "histcounts: BinMethod must be a string").lower()
+    if method == "auto":
+        whole = whole or (data == np.floor(data)).all()
+        method = "integers" if whole and high - low <= 50 else "scott"
+    if "binwidth" in given:
+        width = number(given["binwidth"], "histcounts: BinWidth must be a positive number")
+        if not 0 < width < np.inf:
+            raise OctaveError("histcounts: BinWidth must be a positive number")
+    elif method == "integers":
+        return np.arange(math.floor(low + 0.5), math.floor(high + 0.5) + 2) - 0.5
+    elif method in ("scott", "sturges", "sqrt", "fd"):
+        width = _round_width(np.diff(np.histogram_bin_edges(data, method))[0])
+    else:
+        raise OctaveError(f"histcounts: unknown BinMethod '{method}'")
+    start = low if limits.size else width * math.floor(low / width)
+    edges = start + width * np.arange(max(math.ceil((high - start) / width), 1) + 1)
+    edges[0], edges[-1] = min(start, low), high if limits.size else max(edges[-1], high)
+    return edges
+
+
+def _round_width(width: float) -> float:
+    """The nearest of 1, 2, 3 and 5 times a power of ten."""
+    unit = 10.0 ** math.floor(math.log10(width))
+    return min((unit * n for n in (1, 2, 3, 5, 10)), key=lambda choice: abs(choice - width))

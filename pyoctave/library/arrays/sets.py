@@ -1,0 +1,179 @@
+"""Unions, intersections and differences of sets, and their subsets."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.library.arrays.distinct import (
+    checked_sets,
+    distinct,
+    index_vector,
+    is_row,
+    laid_out,
+    last_matches,
+    member_keys,
+    members,
+    read_options,
+    unique,
+)
+from pyoctave.library.arrays.ordering import stable_order
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.concatenation import concatenate
+from pyoctave.values.convert import array, cell, simplify
+from pyoctave.values.kinds import is_cell, is_cellstr, is_char, is_empty, kind_of, shape_of
+from pyoctave.values.model import CELL, EMPTY, Array, Value
+
+
+class Pair:
+    """Two sets as one list of members in a common class, those of A first, with their sort keys."""
+
+    def __init__(self, who: str, a: Value, b: Value, words: tuple[Value, ...]) -> None:
+        self.options = options = read_options(who, words)
+        self.a, self.b = a, b = checked_sets(who, a, b, options)
+        parts = [laid_out(members(x, options.rows), False) for x in (a, b)]
+        if options.rows:
+            width = max((part.shape[1] for part in parts if part.size), default=0)
+            parts = [
+                part if part.size else part.reshape(0, width or 1)[:, :width] for part in parts
+            ]
+        self.split = len(parts[0])
+        if parts[0].dtype != parts[1].dtype:
+            common = array(concatenate([simplify(part) for part in parts], 0, "vertcat"))
+            parts = [common.reshape(self.split + len(parts[1]), parts[0].shape[1])]
+        self.members = members(np.concatenate(parts), options.rows)
+        self.keys = member_keys(self.members)
+        columns = all(shape_of(x)[1:] == (1,) for x in (a, b))
+        self.as_row = not columns if options.legacy else is_row(a) and is_row(b)
+
+    def own(self, second: bool) -> tuple[Array, Array]:
+        """The places in the list of one set's distinct members, and of their twins in the other.
+
+        A member with no twin gets -1.
+        """
+        places = np.arange(len(self.keys))
+        mine, theirs = np.split(places, [self.split])[:: -1 if second else 1]
+        mine = mine[distinct(self.keys[mine], self.options)[0]]
+        theirs = theirs if self.options.last else theirs[::-1]
+        return mine, np.append(-1, theirs)[last_matches(self.keys[mine], self.keys[theirs])]
+
+    def only_in(self, second: bool) -> Array:
+        mine, twins = self.own(second)
+        return mine[twins < 0]
+
+    def outputs(self, chosen: Array, *others: Array) -> tuple[Value, Array, Array]:
+        """The chosen members, and the indices into A and B of those and of any others."""
+        places = np.concatenate([chosen, *others])
+        from_a = places < self.split
+        as_row = self.options.legacy and self.as_row and not self.options.rows
+        return (
+            laid_out(self.members[chosen], self.as_row),
+            index_vector(places[from_a], as_row),
+            index_vector(places[~from_a] - self.split, as_row),
+        )
+
+
+@builtin("union")
+def union(a: Value, b: Value, *words: Value) -> Value:
+    """c = union (a, b)
+    c = union (a, b, "rows")
+    [c, ia, ib] = union (..., option)
+
+    The different elements or rows that are in A or in B, sorted unless the option is "stable". They
+    are A(IA) and B(IB). The option "legacy" gives the results of MATLAB before 2012.
+
+    Example: union ([1 3], [2 3])
+    """
+    pair = Pair("union", a, b, words)
+    pair.as_row = pair.as_row and len(pair.keys) > 0
+    return pair.outputs(distinct(pair.keys, pair.options)[0])
+
+
+@builtin("intersect")
+def intersect(a: Value, b: Value, *words: Value) -> Value:
+    """c = intersect (a, b)
+    c = intersect (a, b, "rows")
+    [c, ia, ib] = intersect (..., option)
+
+    The different elements or rows that are in both A and B, sorted unless the option is "stable".
+    C is A(IA) and B(IB). The option "legacy" gives the results of MATLAB before 2012.
+
+    Example: intersect ([1 2 3], [3 1 5])
+    """
+    pair = Pair("intersect", a, b, words)
+    if is_empty(pair.a) or is_empty(pair.b):
+        nothing = "" if is_char(a) or is_char(b) else EMPTY
+        return np.empty((0, 0), CELL) if is_cell(pair.a) else nothing, EMPTY, EMPTY
+    mine, twins = pair.own(False)
+    c, ia, ib = pair.outputs(mine[twins >= 0], twins[twins >= 0])
+    if not c.size and len(mine) == 1 == len(pair.own(True)[0]):
+        return c if pair.options.rows else c.reshape(0, 0), EMPTY, EMPTY
+    return c, ia, ib
+
+
+@builtin("setdiff")
+def setdiff(a: Value, b: Value, *words: Value) -> Value:
+    """c = setdiff (a, b)
+    c = setdiff (a, b, "rows")
+    [c, ia] = setdiff (..., option)
+
+    The different elements or rows of A that are not in B, sorted unless the option is "stable". C
+    is A(IA). The option "legacy" gives the results of MATLAB before 2012.
+
+    Example: setdiff (1:5, [2 4])
+    """
+    pair = Pair("setdiff", a, b, words)
+    if is_empty(pair.a):
+        return unique(pair.a, *words, nargout=2)[:2]
+    chosen = pair.only_in(False)
+    as_row = pair.as_row if pair.options.legacy else is_row(pair.a)
+    kept = laid_out(members(pair.a, pair.options.rows)[chosen], as_row)
+    return kept, pair.outputs(chosen)[1]
+
+
+@builtin("setxor")
+def setxor(a: Value, b: Value, *words: Value) -> Value:
+    """c = setxor (a, b)
+    c = setxor (a, b, "rows")
+    [c, ia, ib] = setxor (..., option)
+
+    The different elements or rows that are in A or in B but not in both, sorted unless the option
+    is "stable". They are A(IA) and B(IB). The option "legacy" gives the results of MATLAB before
+    2012.
+
+    Example: setxor ([1 2 3], [2 3 4])
+    """
+    pair = Pair("setxor", a, b, words)
+    if is_empty(pair.a):
+        c, ib, _ = unique(pair.b, *words, nargout=3)
+        return c, EMPTY, ib
+    if is_empty(pair.b):
+        return *unique(pair.a, *words, nargout=3)[:2], EMPTY
+    chosen = np.concatenate([pair.only_in(False), pair.only_in(True)])
+    return pair.outputs(chosen if pair.options.stable else chosen[stable_order(pair.keys[chosen])])
+
+
+@builtin("powerset")
+def powerset(a: Value, option: Value = None) -> Value:
+    """p = powerset (a)
+    p = powerset (a, "rows")
+
+    A cell array of every subset of the different elements or rows of A.
+
+    Example: powerset ([1 2])
+    """
+    by_rows = option is not None
+    if by_rows and not (isinstance(option, str) and option.lower() == "rows"):
+        raise OctaveError('powerset: optional second argument must be "rows"')
+    if kind_of(a) == "V" or (is_cell(a) and not is_cellstr(a)):
+        raise OctaveError("powerset: cell arrays can only be used for character strings")
+    if by_rows and is_cell(a):
+        raise OctaveError('powerset: "rows" not valid for cell arrays')
+    if is_empty(a):
+        return np.empty((0, 0), CELL)
+    listed = members(unique(a, *["rows"] * by_rows, nargout=2)[0], by_rows)
+    if len(listed) > 32:
+        raise OctaveError("powerset: not implemented for more than 32 elements")
+    as_row = is_row(a) and not by_rows
+    masks = np.arange(2 ** len(listed))[:, None] >> np.arange(len(listed)) & 1 == 1
+    return laid_out(cell([simplify(laid_out(listed[mask], as_row)) for mask in masks])[0], as_row)

@@ -1,0 +1,170 @@
+"""Counting and listing permutations and combinations."""
+
+from __future__ import annotations
+
+import math
+import sys
+from itertools import accumulate, chain, combinations
+from operator import mul
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, out_of_memory
+from pyoctave.library.elementary.divisors import warn_if_inexact
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import integer
+from pyoctave.values.convert import array, doubles, floating, items, rearrange, scalars, simplify
+from pyoctave.values.kinds import (
+    class_of,
+    count_of,
+    is_numeric,
+    is_struct,
+    is_vector,
+    kind_of,
+    shape_of,
+)
+from pyoctave.values.model import DOUBLE, Array, Value
+from pyoctave.values.promotion import result_class
+
+# 0! to 170!, which is the last that a double can hold, and then infinity.
+_FACTORIALS = [*map(float, accumulate(range(1, 171), mul, initial=1)), math.inf]
+
+
+def _scalar_factorial(n: float) -> float:
+    if n < 0 or not n.is_integer():
+        raise ValueError
+    return _FACTORIALS[int(min(n, 171))]
+
+
+@builtin("factorial", scalar=_scalar_factorial)
+def factorial(n: Value) -> Value:
+    """f = factorial (n)
+
+    The product of the whole numbers from 1 to each element.
+
+    Example: factorial (0:5)
+    """
+    elements = floating(n, "factorial")
+    if elements.dtype.kind == "c" or ((elements < 0) | (elements != np.floor(elements))).any():
+        raise OctaveError("factorial: all N must be real non-negative integers")
+    return np.take(_FACTORIALS, np.minimum(elements, 171).astype(np.intp)).astype(elements.dtype)
+
+
+def _choose(n: int, k: int) -> int:
+    """The binomial coefficient, or some number beyond the largest double if it is that large."""
+    return 2**1024 if min(k, n - k) > 1030 else math.comb(n, k)
+
+
+def _as_float(n: int) -> float:
+    return math.inf if n > sys.float_info.max else float(n)
+
+
+@builtin("nchoosek")
+def nchoosek(n: Value, k: Value) -> Value:
+    """c = nchoosek (n, k)
+    c = nchoosek (v, k)
+
+    The number of ways to choose K things from N; or, for a vector V, a row for each choice.
+
+    Example: nchoosek (1:4, 2)
+    """
+    if not is_vector(n):
+        raise OctaveError("nchoosek: first argument must be a scalar or a vector")
+    size = integer(k, "nchoosek: K must be an integer >= 0")
+    if size < 0:
+        raise OctaveError("nchoosek: K must be an integer >= 0")
+    if count_of(n) != 1 or not is_numeric(n):
+        return rearrange(n, lambda elements: elements.ravel()[_choices(elements.size, size)])
+    complaint = "nchoosek: N must be a non-negative integer >= K"
+    if integer(n, complaint) < size:
+        raise OctaveError(complaint)
+    dtype = DOUBLE if type(n) is float and type(k) is float else result_class(n, k)
+    if dtype is None:
+        classes = f"N ({class_of(n)}), K ({class_of(k)})"
+        raise OctaveError(f"nchoosek: incompatible input types for {classes}")
+    ways = _choose(int(array(n).item()), size)
+    held = _as_float(ways) if dtype.kind == "f" else min(ways, np.iinfo(dtype).max)
+    result = held if dtype is DOUBLE else simplify(np.array(held, dtype, ndmin=2))
+    warn_if_inexact("nchoosek", result)
+    return result
+
+
+def _choices(n: int, k: int) -> Array:
+    count = _choose(n, k)
+    if count * k > 2**40:
+        raise out_of_memory()
+    flat = np.fromiter(chain.from_iterable(combinations(range(n), k)), np.intp, count * k)
+    return flat.reshape(count, k)
+
+
+def _coefficient(n: float, k: float) -> float:
+    if k < 0 or not k.is_integer() or not math.isfinite(n):
+        return math.nan
+    if n < 0:
+        return (-1) ** (k % 2) * _coefficient(k - n - 1, k)
+    if n.is_integer():
+        return _as_float(_choose(int(n), int(k)))
+    from scipy.special import binom
+
+    return binom(n, k)
+
+
+@builtin("bincoeff")
+def bincoeff(n: Value, k: Value) -> Value:
+    """b = bincoeff (n, k)
+
+    The binomial coefficient N * (N-1) * ... * (N-K+1) / K!, element by element. N may be negative
+    or fractional.
+
+    Example: bincoeff (5, 0:5)
+    """
+    if len({shape_of(n), shape_of(k)} - {(1, 1)}) > 1:
+        raise OctaveError("bincoeff: N and K must be of common size or scalars")
+    if "c" in (kind_of(n), kind_of(k)):
+        raise OctaveError("bincoeff: N and K must not be complex")
+    coefficients = np.frompyfunc(_coefficient, 2, 1)
+    return coefficients(doubles(n, "bincoeff"), doubles(k, "bincoeff")).astype(DOUBLE)
+
+
+@builtin("perms")
+def perms(v: Value, option: Value = None) -> Value:
+    """p = perms (v)
+    p = perms (v, "unique")
+
+    A row for each ordering of the elements of V, with the reversed order first. "unique" leaves out
+    rows that repeat because elements are equal.
+
+    Example: perms ([1 2 3])
+    """
+    if option is not None and not (isinstance(option, str) and option == "unique"):
+        raise OctaveError('perms: option must be the string "unique".')
+    if kind_of(v) == "V" and not is_struct(v):
+        raise OctaveError("perms: V must be a matrix, range, cell array, struct, or a scalar.")
+    labels = list(range(count_of(v))) if option is None else _first_equals(v)
+    return rearrange(v, lambda elements: elements.ravel("F")[_orderings(labels)])
+
+
+def _first_equals(v: Value) -> list[int]:
+    """For each element, the position of the first that equals it."""
+    from pyoctave.library.containers.equality import isequal
+
+    values = items(v) if kind_of(v) == "O" else scalars(v)
+    return [
+        next((earlier for earlier in range(place) if isequal(values[earlier], value)), place)
+        for place, value in enumerate(values)
+    ]
+
+
+def _orderings(labels: list[int]) -> Array:
+    """The different orderings of the labels, in descending order, built a column at a time."""
+    counts = np.bincount(labels, minlength=1)
+    if math.factorial(len(labels)) // math.prod(map(math.factorial, counts)) > 2**32:
+        raise out_of_memory()
+    dtype = np.min_scalar_type(len(labels))
+    left, rows = counts[None, ::-1].astype(dtype), np.empty((1, 0), dtype)
+    for _ in labels:
+        parents, choices = left.nonzero()
+        left = left[parents]
+        left[np.arange(len(left)), choices] -= 1
+        rows = np.column_stack([rows[parents], (len(counts) - 1 - choices).astype(dtype)])
+    return rows

@@ -1,0 +1,148 @@
+"""Differences and trapezoidal integrals along a dimension."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.library.arrays.conversions import sparse_like
+from pyoctave.library.arrays.sizes import first_long_axis
+from pyoctave.library.elementary.reducing import sum_in_order
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import axis_of, integer
+from pyoctave.values.convert import arithmetic, array, cast, floating, simplify, sparse
+from pyoctave.values.kinds import count_of, is_empty, is_single, is_vector, kind_of, shape_of
+from pyoctave.values.model import DOUBLE, EMPTY, SINGLE, Array, Sparse, Value
+from pyoctave.values.operators import minus
+
+
+def neighbours(elements: Array, axis: int) -> tuple[Array, Array]:
+    """All but the first along an axis, and all but the last."""
+    before = (slice(None),) * axis
+    return elements[(*before, slice(1, None))], elements[(*before, slice(-1))]
+
+
+@builtin("diff")
+def diff(x: Value, k: Value = EMPTY, dim: Value = None) -> Value:
+    """d = diff (x)
+    d = diff (x, k)
+    d = diff (x, k, dim)
+
+    The differences between neighbours along DIM, by default the first dimension longer than 1,
+    taken K times over.
+
+    Example: diff ([1 4 9 16])
+    """
+    if type(x) is np.ndarray and x.dtype is DOUBLE and k is EMPTY and dim is None and x.size:
+        return np.subtract(*neighbours(x, first_long_axis(x.shape)))
+    if kind_of(x) in "OV":
+        raise OctaveError("diff: X must be numeric or logical")
+    order = 1 if is_empty(k) else integer(k, "diff: order K must be a scalar or []")
+    if order < 0:
+        raise OctaveError("diff: order K must be non-negative")
+    shape = shape_of(x)
+    axis = first_long_axis(shape) if dim is None else axis_of(dim, shape, "diff")
+    if axis >= len(shape):
+        raise OctaveError("diff: DIM must be a valid dimension")
+    if dim is None and order and max(shape) <= 1 and shape[0] == shape[1]:
+        return sparse_like(x, arithmetic(x)[:0, :0])
+    if dim is None and not order < shape[axis] and shape[axis] > 1:
+        return _across_dimensions(x, order, axis)
+    return _differences(x, order, axis)
+
+
+def _differences(x: Value, order: int, axis: int) -> Value:
+    order = min(order, shape_of(x)[axis])
+    if type(x) is Sparse:
+        matrix = x.matrix * 1.0
+        for _ in range(order):
+            matrix = np.subtract(*neighbours(matrix, axis))
+        return sparse(matrix)
+    elements = arithmetic(x)
+    for _ in range(order):
+        later, earlier = neighbours(elements, axis)
+        elements = minus(later, earlier) if elements.dtype.kind in "iu" else later - earlier
+        elements = elements.reshape(later.shape)
+    return elements
+
+
+def _across_dimensions(x: Value, order: int, axis: int) -> Value:
+    """When a dimension runs out, carry on in the next one that is longer than 1."""
+    while order and max(shape_of(x)) > 1:
+        axis = first_long_axis(shape_of(x))
+        steps = min(order, shape_of(x)[axis] - 1)
+        x, order = simplify(_differences(x, steps, axis)), order - steps
+    return sparse_like(x, array(x)[:0, :0]) if order else x
+
+
+def _doubled_areas(who: str, x: Value, y: Value, dim: Value) -> tuple[Array, int]:
+    """Twice the area of each trapezium, and the axis along which they lie."""
+    if y is None or (dim is None and count_of(y) == 1 and count_of(x) != 1):
+        x, y, dim = 1.0, x, y
+    heights, complaint = floating(y, who), f"{who}: DIM must be an integer and a valid dimension"
+    axis = first_long_axis(heights.shape) if dim is None else integer(dim, complaint) - 1
+    if not 0 <= axis < heights.ndim:
+        raise OctaveError(complaint)
+    widths = floating(x, who)
+    if widths.size != 1:
+        if is_vector(x):
+            if widths.size != heights.shape[axis]:
+                raise OctaveError(f"{who}: length of X and length of Y along DIM must match")
+            widths = widths.reshape([-1 if n == axis else 1 for n in range(heights.ndim)])
+        elif widths.shape != heights.shape:
+            raise OctaveError(f"{who}: X and Y must have same shape")
+        widths = np.subtract(*neighbours(widths, axis))
+    areas = widths * np.add(*neighbours(heights, axis))
+    return cast(areas, SINGLE) if is_single(x) or is_single(y) else areas, axis
+
+
+@builtin("trapz")
+def trapz(x: Value, y: Value = None, dim: Value = None) -> Value:
+    """q = trapz (y)
+    q = trapz (x, y)
+    q = trapz (..., dim)
+
+    The integral of the samples Y by the trapezoidal rule, along DIM. X is the sample points or
+    their spacing, by default 1.
+
+    Example: trapz ([0 1 2], [0 1 4])
+    """
+    areas, axis = _doubled_areas("trapz", x, y, dim)
+    areas = areas.reshape(0, 1) if areas.shape == (0, 0) else areas
+    return sparse_like(x if y is None else y, 0.5 * sum_in_order(areas, axis))
+
+
+@builtin("cumtrapz")
+def cumtrapz(x: Value, y: Value = None, dim: Value = None) -> Value:
+    """q = cumtrapz (y)
+    q = cumtrapz (x, y)
+    q = cumtrapz (..., dim)
+
+    The running integral of the samples Y by the trapezoidal rule, along DIM. X is the sample points
+    or their spacing, by default 1.
+
+    Example: cumtrapz ([0 1 2], [0 1 4])
+    """
+    areas, axis = _doubled_areas("cumtrapz", x, y, dim)
+    return np.insert(0.5 * areas.cumsum(axis), 0, 0, axis)
+
+
+@builtin("isuniform")
+def isuniform(v: Value) -> Value:
+    """tf = isuniform (v)
+    [tf, step] = isuniform (v)
+
+    True if a real vector is evenly spaced, to within rounding. STEP is the spacing, or else NaN.
+
+    Example: isuniform (0:0.1:1)
+    """
+    if kind_of(v) in "cOV" or not (is_vector(v) or is_empty(v)):
+        raise OctaveError("isuniform: V must be a real vector")
+    points = floating(v).ravel()
+    if points.size < 2:
+        return False, points.dtype.type(np.nan)
+    steps = np.diff(points)
+    step, tolerance = steps.mean(), 4 * np.spacing(np.abs(points).max())
+    tolerance = np.finfo(points.dtype).eps if abs(step) < tolerance else tolerance
+    uniform = bool((np.abs(steps - step) <= tolerance).all())
+    return uniform, step if uniform else points.dtype.type(np.nan)
