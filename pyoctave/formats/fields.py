@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from pyoctave.values.model import NA
@@ -22,7 +23,7 @@ _COMPLEX = rf"([-+]?{_PART}(?=\s*[-+]))?\s*([-+]?)\s*({_PART})[ijIJ]"
 _GROUPED = r"[-+]?[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?:(?!\1)([,.])\d*)?"
 _DECIMAL_COMMA = r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?"
 _EITHER_MARK = r"[-+]?[1-9]\d{0,2}[,.]\d{3}"
-_MONEY = r"[-+]?(?:[$€£¥] ?[-+]?[\d,.' ]+|[\d,.' ]+[$€£¥])"
+_MONEY = r"[-+]?(?:[$€£¥] ?[-+]?[\d,.' ]+|[\d,.' ]+[$€£¥-])|\([\d,.]+\)"
 
 
 class Dialect(NamedTuple):
@@ -92,7 +93,7 @@ def parse(field: str, decimal: str) -> tuple[int, complex]:
         return NUMBER, complex(_real(parts[1] or "0"), _real(parts[2] + parts[3]))
     if re.fullmatch(_MONEY, field) and re.search(r"\d", field):
         return DOUBTFUL, nothing
-    leading = re.fullmatch(rf"([-+]?{_REAL})\D*", field)
+    leading = re.fullmatch(rf"([-+]?{_REAL})(?![ijIJ])\D*", field)
     return TEXT, _real(leading[1]) if leading else nothing
 
 
@@ -115,22 +116,26 @@ def _decimal_mark(fields: Sequence[str], separator: str) -> str:
 
 def _trial(lines: Sequence[str], separator: str) -> tuple[tuple[int, bool], Dialect]:
     """How well a separator fits: the characters that are in numbers, and whether rows match."""
-    rows = [Dialect(separator).split(line) for line in lines]
-    fields = [field.strip() for row in rows for field in row]
-    dialect = Dialect(separator, _decimal_mark(fields, separator))
-    kinds = [parse(field, dialect.decimal)[0] for field in fields]
-    numbers = [field for field, kind in zip(fields, kinds) if kind in (NUMBER, DOUBTFUL)]
-    covered = sum(len(field) - field.count(" ") for field in numbers)
-    if separator in (BLANKS, BLANKS_OR_COMMA):
-        # Blanks inside the text of another kind of table do not make columns.
-        texts = [field for field, kind in zip(fields, kinds) if kind == TEXT]
-        if 2 * sum("," in field or ";" in field for field in texts) > len(lines):
+    rows = [list(map(str.strip, Dialect(separator).split(line))) for line in lines]
+    dialect = Dialect(separator, _decimal_mark(list(chain.from_iterable(rows)), separator))
+    covered = wordy = mixed = 0
+    for line, row in zip(lines, rows):
+        kinds = [parse(field, dialect.decimal)[0] for field in row]
+        numbers = "".join(field for field, kind in zip(row, kinds) if kind in (NUMBER, DOUBTFUL))
+        # Alone on its line, "1,5" or "1 500" is two numbers.
+        if len(row) - kinds.count(EMPTY) > 1 or '"' in line or not re.search("[, ]", numbers):
+            covered += len(numbers) - numbers.count(" ")
+        wordy += TEXT in kinds and bool(re.search("[,;\t]", line))
+        mixed += 0 < kinds.count(TEXT) <= kinds.count(NUMBER) and "," in line
+    is_regular = len({len(row) for row in rows[len(rows) // 4 :]}) == 1
+    # Blanks inside the text of another kind of table do not make columns.
+    if separator in (BLANKS, BLANKS_OR_COMMA) and 2 * wordy > len(lines):
+        commas_in_text = any(parse(field, "")[0] == TEXT and "," in field for field in rows[-1])
+        if commas_in_text or not is_regular or len(lines) == 1 or re.search("[;\t]", lines[-1]):
             covered = -1
-    # A mark that never appears cannot be the separator, unless there is one column.
-    elif not any(len(row) > 1 for row in rows) and any(" " in field for field in numbers):
+    if separator == BLANKS_OR_COMMA and mixed:
         covered = -1
-    widths = {len(row) for row in rows[len(rows) // 4 :]}
-    return (covered, len(widths) == 1), dialect
+    return (covered, is_regular), dialect
 
 
 def detect_dialect(lines: Sequence[str], separators: Sequence[str], asked: str | None) -> Dialect:
@@ -138,11 +143,11 @@ def detect_dialect(lines: Sequence[str], separators: Sequence[str], asked: str |
     one that was asked for gives way only to one that makes more numbers.
     """
     sample = "\n".join(lines)
-    present = [mark for mark in separators if len(mark) != 1 or mark in sample]
+    present = [mark for mark in separators if len(mark) != 1 or mark in sample + ","]
     if any(mark in sample for mark in ",;\t "):
         present = [mark for mark in present if mark != ":"]
     fit, best = max((_trial(lines, mark) for mark in present), key=lambda trial: trial[0])
     if asked is None or asked == best.separator:
         return best
     own_fit, own = _trial(lines, asked)
-    return own if own_fit[0] >= fit[0] and any(mark in sample for mark in asked) else best
+    return own if own_fit[0] >= fit[0] else best

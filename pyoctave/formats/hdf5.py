@@ -35,14 +35,17 @@ def recognises(start: bytes) -> bool:
     return start.startswith((_SIGNATURE, b"MATLAB 7.3")) or start[512:520] == _SIGNATURE
 
 
-def read(data: bytes, objects: Objects) -> list[Variable]:
+def library(who: str) -> Any:
     try:
         import h5py
     except ImportError:
-        raise OctaveError(
-            "load: a MATLAB v7.3 or HDF5 file needs the hdf5 extra: pip install 'pyoctave[hdf5]'"
-        ) from None
-    with h5py.File(io.BytesIO(data), "r") as file:
+        advice = "needs the hdf5 extra: pip install 'pyoctave[hdf5]'"
+        raise OctaveError(f"{who}: a MATLAB v7.3 or HDF5 file {advice}") from None
+    return h5py
+
+
+def read(data: bytes, objects: Objects) -> list[Variable]:
+    with library("load").File(io.BytesIO(data), "r") as file:
         nodes = {name: node for name, node in _children(file).items() if name[0] != "#"}
         return [
             Variable(
@@ -156,7 +159,8 @@ def _octave(variable: Node, objects: Objects) -> Value:
         return finished(elements, type_name)
     if layout in ("record", "struct"):
         members = _octave_members(node, objects)
-        shape = shape_of(next(iter(members.values()), 0.0))
+        bare = checked_shape([int(length) for length in node.attrs.get("SIZE", (1, 1))])
+        shape = next(map(shape_of, members.values()), bare)
         return members if layout == "record" else struct_from_columns(members, shape)
     parts = _children(node)
     if layout == "cell":

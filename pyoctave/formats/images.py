@@ -26,7 +26,7 @@ def page_count(image: Image.Image) -> int:
 
 
 def read_page(image: Image.Image, index: int) -> Page:
-    """A page as Octave returns it: logical if all is black or white, and gray if it has no colour."""
+    """A page as Octave returns it: logical if it has two levels, and gray if it has no colour."""
     image.seek(index)
     if image.mode == "P":
         palette = np.array(image.getpalette(), float).reshape(-1, 3) / 255

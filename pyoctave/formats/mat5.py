@@ -122,14 +122,15 @@ class _Reader(Cursor):
         super().__init__(data, order)
         self.objects = objects
 
+    def tag(self) -> tuple[int, int]:
+        return struct.unpack(self.order + "II", self.take(8))
+
     def element(self) -> tuple[int, memoryview]:
-        (kind,) = struct.unpack(self.order + "I", self.take(4))
-        if kind >> 16:  # a small element shares its first word with its length
-            return kind & 0xFFFF, self.take(4)[: kind >> 16]
-        (size,) = struct.unpack(self.order + "I", self.take(4))
+        kind, size = self.tag()
+        if kind >> 16:  # a small element has its length in the first word and its data in the next
+            return kind & 0xFFFF, self.data[self.at - 4 : self.at][: kind >> 16]
         data = self.take(size)
-        if kind not in (_COMPRESSED, _MATRIX):
-            self.at += -size % 8
+        self.at += -size % 8
         return kind, data
 
     def values(self) -> Array:
@@ -140,23 +141,26 @@ class _Reader(Cursor):
         return str(self.element()[1], "latin-1").rstrip("\0")
 
     def variable(self) -> Variable:
-        kind, data = self.element()
+        kind, size = self.tag()
         if kind == _COMPRESSED:
-            return _Reader(zlib.decompress(data), self.order, self.objects).variable()
+            return _Reader(zlib.decompress(self.take(size)), self.order, self.objects).variable()
         if kind != _MATRIX:
             raise Damaged("an array is missing")
-        return _Reader(data, self.order, self.objects).matrix() if data else Variable("", EMPTY)
-
-    def matrix(self) -> Variable:
-        flags = int(self.values()[0])
+        if not size:
+            return Variable("", EMPTY)
+        # Octave overstates the length of some char matrices by 4, and so of whatever holds them.
+        end, flags = self.at + size - size % 8, int(self.values()[0])
         if flags & 0xFF == _OPAQUE:
             name, _, class_name = self.name(), self.name(), self.name()
-            return Variable(name, unreadable_object(class_name))
-        shape, name = checked_shape(self.values().tolist()), self.name()
-        value = simplify(self.contents(flags, shape), narrow=False)
+            value = unreadable_object(class_name)
+        else:
+            shape, name = checked_shape(self.values().tolist()), self.name()
+            value = simplify(self.contents(flags, shape, end), narrow=False)
+        if flags & 0xFF not in (_CELL, _STRUCT, _OBJECT):
+            self.at = max(self.at, end)
         return Variable(name, value, bool(flags & _IS_GLOBAL))
 
-    def contents(self, flags: int, shape: Shape) -> Value:
+    def contents(self, flags: int, shape: Shape, end: int) -> Value:
         array_class = flags & 0xFF
         if array_class == _CELL:
             return cell([self.variable().value for _ in range(prod(shape))], shape)
@@ -168,15 +172,15 @@ class _Reader(Cursor):
             return stored_handle(self.variable().value, self.objects)
         if array_class == _CHAR:
             return self.characters(shape)
-        if array_class == _SPARSE or (flags & _IS_LOGICAL and self.holds_indices()):
+        if array_class == _SPARSE or (flags & _IS_LOGICAL and self.holds_indices(end)):
             return self.sparse(flags, shape)
         if not 0 <= array_class - _FIRST_NUMERIC < len(_NUMERIC):
             raise Damaged("an array has an unknown class")
         return shaped(self.elements(flags, np.dtype(_NUMERIC[array_class - _FIRST_NUMERIC])), shape)
 
-    def holds_indices(self) -> bool:
+    def holds_indices(self, end: int) -> bool:
         """Octave gives a sparse logical matrix the class of a full one, but more elements."""
-        ahead = _Reader(self.data[self.at :], self.order, self.objects)
+        ahead = _Reader(self.data[self.at : end], self.order, self.objects)
         ahead.element()
         return not ahead.ended
 

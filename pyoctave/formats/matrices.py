@@ -8,7 +8,6 @@ import numpy as np
 
 from pyoctave.errors import OctaveError
 from pyoctave.formats.fields import (
-    ABSENT,
     BLANKS,
     BLANKS_OR_COMMA,
     DOUBTFUL,
@@ -90,8 +89,7 @@ def matrix_with_gaps(table: Table, find_heading: bool) -> Array:
     table.trim()
     if find_heading and (table.kinds == NUMBER).any():
         table.keep(slice(_heading(table), None))
-        if table.kinds.size:
-            table.keep(slice(None), slice(0, int((table.kinds != ABSENT).sum(axis=1).max())))
+        table.fit_width()
     _require_separated(table)
     table.refuse(table.kinds == DOUBTFUL)
     if table.kinds.any():

@@ -222,7 +222,8 @@ class _Writer:
         self.put(f"# rows: {shape[0]}\n# columns: {shape[1]}\n")
 
     def numbers(self, flat: Array, before: str = "", in_line: int = 1) -> None:
-        conversion = {"f": self.real, "c": f"({self.real},{self.real})"}.get(flat.dtype.kind, "%d")
+        conversions = {"f": self.real, "c": f"({self.real},{self.real})", "u": "%u"}
+        conversion = conversions.get(flat.dtype.kind, "%d")
         if flat.dtype.kind == "c":
             flat = np.stack([flat.real, flat.imag], axis=1).ravel()
         if flat.size:

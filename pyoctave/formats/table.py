@@ -9,12 +9,12 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import islice, repeat, zip_longest
 from typing import IO, NamedTuple
 
 import numpy as np
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import OctaveError, warn
 from pyoctave.formats.fields import (
     ABSENT,
     BLANKS,
@@ -32,10 +32,12 @@ from pyoctave.values.model import Array
 
 SEPARATORS = (",", ";", "\t", BLANKS, "|")
 
-_BLOCK = 1 << 19  # characters
+_BLOCK = 1 << 16  # characters
+_LONGEST_HEADING = 1000  # rows
 _SAMPLE = 12  # lines from each end of the first block, to tell the dialect by
 _SAMPLE_LENGTH = 6000  # characters from each end, but for the first line
-_COMMENT = r'(?m)^[ \t]*[#%].*|(?<=[ \t;])[#%](?![;,"\t]|[A-Z/]+[0!?]*(?:[;\t]|$)).*'
+# A comment opens a line or follows a blank, and is not a spreadsheet's error such as #DIV/0!.
+_COMMENT = r'(?m)(?:^[ \t]*|(?<=[ \t;])(?!.[;,"\t]))(?:%|#(?!N/A|[A-Z/0]+[!?]|#+[,;\t]\S)).*'
 _RESPELLED = {"\u2212": "-", "\u2013": "-", "\ufeff": "", "\u2019": "'"}
 _PLACEHOLDER = r"(?i)\W*|n/?a|null|none|missing|#[\w/]+[!?]?"
 _AS_CSV = "save it as CSV"
@@ -90,6 +92,11 @@ class Table:
         width = int(used[-1]) + 1 if used.size else 0
         self.keep(slice(None) if kept.all() else kept, slice(0, width))
 
+    def fit_width(self) -> None:
+        """Drop the columns that no remaining row reaches."""
+        if self.kinds.any():
+            self.keep(slice(None), slice(0, int((self.kinds != ABSENT).any(axis=0).sum())))
+
     def field(self, row: int, column: int) -> str:
         """The text of a field that is not a number."""
         line = self.lines[int(self.line_numbers[row])]
@@ -109,7 +116,7 @@ class Table:
             raise self.fault(row, f"there is no number {place}{advice}")
         found = from_unicode(self.field(row, column)[:60])
         if self.kinds[row, column] == DOUBTFUL:
-            advice = "; save the numbers without thousands separators or currency signs"
+            advice = "; save the numbers without thousands separators, currency or accounting marks"
             raise self.fault(row, f"'{found}' {place} is not a plain number{advice}")
         raise self.fault(row, f"'{found}' {place} is not a number{advice}")
 
@@ -128,20 +135,18 @@ class Table:
         body = body[len(body) // 2 :]
         numeric = (body == NUMBER).sum(axis=0) > (body == TEXT).sum(axis=0)
         width = (kinds[-1] != ABSENT).sum()
-        for row, line in enumerate(kinds):
+        for row, line in enumerate(kinds[:_LONGEST_HEADING]):
             words = np.flatnonzero(line == TEXT).tolist()
             names = [column for column in words if not self.is_placeholder(row, column)]
             numbers = (line == NUMBER) | (line == DOUBTFUL)
-            misplaced, fitting = int(numeric[names].sum()), int((numbers & numeric).sum())
-            is_title = bool(words) and not numbers.any() and (line != ABSENT).sum() != width
-            is_header = misplaced > fitting or (bool(names) and not numbers.any())
-            is_odd = misplaced > 0 and (
-                (line != ABSENT).sum() != width or (numbered_names and names[0] == 0)
-            )
-            if is_title or is_header or is_odd:
-                count = row + 1
-            elif numbers.any() or words:
+            misplaced, is_odd = int(numeric[names].sum()), (line != ABSENT).sum() != width
+            if numbers.any() and not misplaced:
                 break
+            is_rule = bool(words) and not names and is_odd  # such as a line of dashes
+            is_title = misplaced and is_odd and numbers.sum() < width
+            is_named = misplaced and numbered_names and names[0] == 0
+            if is_rule or is_title or is_named or misplaced > (numbers & numeric).sum():
+                count = row + 1
         return count
 
     def stray_text(self, start: int) -> Array:
@@ -179,9 +184,16 @@ def read_table(
         if dialect is None and piece.strip():
             piece = re.sub(r"\Asep=.\n", "\n", piece)  # a hint that spreadsheets write
             dialect = detect_dialect(_sample(piece), separators, asked)
-        if dialect and (block := _block(piece, dialect, line_number)):
+            if dialect == (";", "") and (grouped := re.search(r"\b[1-9]\d*\.\d00\b", piece)):
+                warn(
+                    f"{who}: the point in '{grouped[0]}' in '{name}' is read as a decimal point; "
+                    "if it groups thousands, save the file without that",
+                    "pyoctave:ambiguous-number",
+                )
+        lines = _lines(piece, dialect.separator if dialect else BLANKS)
+        if dialect and (block := _block(lines, dialect, line_number)):
             blocks.append(block)
-        line_number += piece.count("\n")
+        line_number += len(lines)
     text.detach()
     return Table(who, name, dialect or Dialect(","), blocks)
 
@@ -198,7 +210,9 @@ def _require_text(start: bytes, who: str, name: str) -> None:
 def _pieces(text: IO[str], comments: bool) -> Iterator[str]:
     """Whole lines, a block at a time, with typeset characters made plain."""
     while piece := text.read(_BLOCK):
-        piece = (piece + text.readline()).rstrip("\x1a").removesuffix("\n") + "\n"
+        piece += text.readline()
+        if not piece.endswith("\n"):
+            piece = piece.rstrip("\x1a") + "\n"
         if not piece.isascii():
             piece = re.sub(r"(?<=\d)[\xa0\u202f\u2009](?=\d{3}\b)", "'", piece)
             piece = piece.translate(str.maketrans(_RESPELLED))
@@ -214,14 +228,17 @@ def _sample(piece: str) -> list[str]:
     return [line[:_SAMPLE_LENGTH] for line in chosen]
 
 
-def _block(piece: str, dialect: Dialect, line_number: int) -> Block | None:
-    separator = dialect.separator
+def _lines(piece: str, separator: str) -> list[str]:
+    """The lines, each without one separator at its end."""
     if ";" in piece and ";" not in separator:
         piece = re.sub(r"(?m)(?<=[\d. ]);[ \t]*$", "", piece)  # rows that end as in Octave code
-    if separator not in (BLANKS, BLANKS_OR_COMMA):
-        for mark in separator:
-            piece = piece.replace(mark + "\n", "\n")
     lines = piece.split("\n")[:-1]
+    for mark in "," if separator == BLANKS_OR_COMMA else separator:
+        lines = list(map(str.removesuffix, lines, repeat(mark)))
+    return lines
+
+
+def _block(lines: list[str], dialect: Dialect, line_number: int) -> Block | None:
     line_numbers = np.arange(line_number, line_number + len(lines))
     if not all(map(str.strip, lines)):
         line_numbers = line_numbers[[bool(line.strip()) for line in lines]]

@@ -18,8 +18,6 @@ _PIECE = (
     rf"%(\*?)(\d*)(?:\.(\d*))?(f32|f64|[du](?:8|16|32|64)?|[fnsqc]|{CHARACTER_SET})"
     r"|\s+|((?:[^%\s]|%%)+)|(%.?)"
 )
-_REAL = r"(?:(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?|(?i:inf|nan))"
-_NUMBER = rf"[-+]?{_REAL}(?:[ij]|[-+]{_REAL}[ij])?"
 _NEVER = "(?!)"
 
 
@@ -35,6 +33,12 @@ class Options:
         self.empty_words: list[str] = []
         self.empty_value: complex = math.nan
         self.merge_delimiters = False
+        self.exponent_marks = "eEdD"
+
+    def number_pattern(self) -> str:
+        marks = _any_of(self.exponent_marks)
+        real = rf"(?:(?:\d+\.?\d*|\.\d+)(?:{marks}[-+]?\d+)?|(?i:inf|nan))"
+        return rf"[-+]?{real}(?:[ij]|[-+]{real}[ij])?|[-+][ij]"
 
 
 class Field(NamedTuple):
@@ -123,10 +127,17 @@ class Scanner:
         if not conversion:
             body = re.escape(field.literal)
         elif field.is_number:
-            body = rf"[-+.\d](?:[\d.]|[eE][-+]?){{0,{width - 1}}}" if width else _NUMBER
+            body = (
+                rf"[-+]?(?i:inf|nan)|[-+.\d](?:[\d.]|[eE][-+]?){{0,{width - 1}}}"
+                if width
+                else options.number_pattern()
+            )
             if options.is_lenient and not width:
                 body = self._until([*ends, *options.whitespace], 0)
-            body = f"{_any_of(options.empty_words)}|{body}|(?={self.stop})"
+            if options.empty_words:
+                words = _any_of(options.empty_words)
+                body = rf"{words}(?![\w.])|{body}|{words}"
+            body = f"{body}|(?={self.stop})"
         elif conversion == "c":
             body = f"(?s:.){{1,{width or 1}}}"
         elif conversion[0] == "[":
@@ -209,7 +220,7 @@ def _number(word: str, digits: int | None, options: Options) -> complex:
         return options.empty_value
     if digits is not None:
         word = re.sub(r"\d*\.\d+", lambda found: f"{float(found[0]):.{digits}f}", word)
-    word = word.lower().replace("d", "e")
+    word = re.sub(rf"(?<=[\d.]){_any_of(options.exponent_marks)}(?=[-+]?\d)", "e", word).lower()
     try:
         return complex(word[:-1] + "j") if word[-1] in "ij" else float(word)
     except ValueError:

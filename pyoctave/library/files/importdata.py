@@ -12,7 +12,7 @@ import numpy as np
 
 from pyoctave.display.escapes import replace_escapes
 from pyoctave.errors import unsupported
-from pyoctave.formats.fields import ABSENT, DOUBTFUL, NUMBER, TEXT
+from pyoctave.formats.fields import BLANKS, DOUBTFUL, NUMBER, TEXT
 from pyoctave.formats.table import Table, read_table
 from pyoctave.library.files.tables import table_file
 from pyoctave.runtime.registry import builtin
@@ -59,9 +59,12 @@ def importdata(
         is_single = type(loaded) is dict and len(loaded) == 1
         return next(iter(loaded.values())) if is_single else loaded, math.nan, 0
     with table_file(session, name, "importdata") as (stream, _):
-        table = read_table(stream, "importdata", name, asked=asked or None, skipped=max(skipped, 0))
+        mark = BLANKS if asked == " " else asked or None
+        table = read_table(stream, "importdata", name, asked=mark, skipped=max(skipped, 0))
         table.trim()
         count = _header_length(table, skipped)
+        if not asked and _is_prose(table):
+            count = None
         stream.seek(0)
         lines = islice(io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape"), count)
         header = [from_unicode(line.rstrip("\n")) for line in lines]
@@ -78,24 +81,33 @@ def _header_length(table: Table, skipped: int) -> int | None:
         table.keep(slice(table.heading_rows(numbered_names=True), None))
     if not np.isin(table.kinds, (NUMBER, DOUBTFUL)).any():
         return None
-    table.keep(slice(None), slice(0, int((table.kinds != ABSENT).sum(axis=1).max())))
+    table.fit_width()
     return skipped if skipped >= 0 else int(table.line_numbers[0]) - 1
+
+
+def _is_prose(table: Table) -> bool:
+    """Whether every line has text and at most one number, as in a list of names with labels."""
+    return bool(
+        ((table.kinds == TEXT).any(axis=1) & ((table.kinds == NUMBER).sum(axis=1) < 2)).all()
+    )
 
 
 def _contents(table: Table, header: list[str]) -> Value:
     kinds, numbers = table.kinds, table.numbers
     table.refuse(kinds == DOUBTFUL)
-    table.refuse(table.stray_text(0), "; readmatrix reads such a field as NaN")
+    table.refuse(
+        table.stray_text(table.heading_rows(numbered_names=True)),
+        "; readmatrix reads such a field as NaN",
+    )
     numbers[kinds != NUMBER] = NA
     labels = int((kinds == NUMBER).any(axis=0).argmax())  # the columns of text on the left
-    labels *= bool((kinds[:, :labels] == TEXT).any())
     words = [from_unicode(table.field(row, column)) for column, row in np.argwhere(kinds.T == TEXT)]
-    if not header and not words:
-        return numbers
+    if not any(header) and not words:
+        return numbers[:, labels:]
     contents = {"data": simplify(numbers[:, labels:]), "textdata": cell_column(header + words)}
     names = [name.strip() for name in table.dialect.split(header[-1])] if header else []
-    if labels == 1:
+    if labels == 1 and words:
         contents["rowheaders"] = cell_column(words[: len(kinds)])
-    elif len(names) == kinds.shape[1]:
+    if len(names) == kinds.shape[1] - labels or (labels > 1 and len(names) == kinds.shape[1]):
         contents["colheaders"] = cell(names)
     return contents

@@ -137,7 +137,8 @@ def jsonencode(value: Value, *options: Value, session: Interpreter) -> Value:
     if len(options) % 2:
         raise invalid_call("jsonencode")
     flags = {"convertinfandnan": True, "prettyprint": False}
-    for option, flag in option_pairs(options, "jsonencode"):
+    for name, flag in zip(options[::2], options[1::2]):
+        option = text(name, "jsonencode: option must be a string").lower()
         if type(flag) is not bool:
             raise OctaveError("jsonencode: option value must be a logical scalar")
         if option not in flags:

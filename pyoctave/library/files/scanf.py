@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from pyoctave.display.escapes import replace_escapes
 from pyoctave.errors import OctaveError
 from pyoctave.library.files.binary import Size, read_size
 from pyoctave.library.files.handles import OpenFile, open_file
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import array, char_row
 from pyoctave.values.kinds import is_char
-from pyoctave.values.model import CHAR, DOUBLE, EMPTY, NA, Value
+from pyoctave.values.model import CHAR, DOUBLE, EMPTY, NA, Quoted, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -97,7 +98,7 @@ def _conversion(is_kept: bool, width: int, modifier: str, letter: str) -> _Eleme
         bits = 16 if "h" in modifier else 64 if modifier else 32
         convert = partial(_integer, base=base, signed=signed, bits=bits)
     elif letter in "feEgG":
-        body, convert = _REAL, _real
+        body, convert, width = _REAL, _real, 0  # in Octave a width does not limit these
     elif letter == "s":
         body, width = rf"[^ \t-\r]{repeat}", 0
     elif letter == "c":
@@ -211,7 +212,8 @@ def _string(value: Value, complaint: str) -> str:
 def _read(
     who: str, template: Value, size: Value, scan: Callable[[_Template, int | None, bool], _Scanned]
 ) -> tuple[Value, ...]:
-    compiled = _compiled(_string(template, f"{who}: format TEMPLATE must be a string"), who)
+    written = _string(template, f"{who}: format TEMPLATE must be a string")
+    compiled = _compiled(written if type(template) is Quoted else replace_escapes(written), who)
     separately = is_char(size)
     shape = read_size(math.inf if separately else size, who)
     values, end, failed = scan(compiled, shape.limit, separately)

@@ -25,7 +25,7 @@ from pyoctave.library.files.streams import find_readable, read_line
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, option_pairs, text
 from pyoctave.values.convert import array, doubles, from_unicode, numeric
-from pyoctave.values.kinds import count_of, is_char, is_numeric, is_single
+from pyoctave.values.kinds import count_of, is_char, is_numeric, is_single, kind_of
 from pyoctave.values.model import EMPTY, Value
 
 if TYPE_CHECKING:
@@ -79,6 +79,7 @@ def _column_number(letters: str) -> int:
 def _cropped(table: Table, region: Region) -> Table:
     top, left, bottom, right = region
     table.keep(slice(None if bottom is None else max(bottom - top, 0)), slice(left, right))
+    table.fit_width()
     return table
 
 
@@ -304,9 +305,8 @@ def writematrix(matrix: Value, file: Value, *options: Value, session: Interprete
             append = choice == "append"
         elif (option, choice) != ("filetype", "text"):
             raise unsupported("writematrix", f"this use of '{option}'")
-    conversion = (
-        "%.7g" if is_single(matrix) else "%d" if array(matrix).dtype.kind in "iub" else "%.15g"
-    )
+    conversions = {"i": "%d", "u": "%u"}
+    conversion = conversions.get(kind_of(matrix), "%.7g" if is_single(matrix) else "%.15g")
     if is_char(matrix):
         conversion, separator = "%c", ""
     _store(

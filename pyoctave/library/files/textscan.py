@@ -17,15 +17,28 @@ from pyoctave.library.files.handles import open_file
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, text, texts
 from pyoctave.values.convert import cell, numeric, simplify
-from pyoctave.values.kinds import count_of, is_cell, is_char, is_empty, is_numeric
+from pyoctave.values.kinds import count_of, is_cell, is_char, is_empty, is_numeric, type_name
 from pyoctave.values.model import EMPTY, Array, Quoted, Value
-from pyoctave.values.truth import truth
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
 
 _BYTE_ORDER_MARK = "\xef\xbb\xbf"
 _COMMENT_STYLES = {"shell": ["#"], "matlab": ["%"], "c": ["/*", "*/"], "c++": ["//"]}
+_RULES = {
+    "bufsize": "BufSize must be numeric",
+    "collectoutput": "CollectOutput must be logical or numeric",
+    "commentstyle": "CommentStyle must be either a string or cell array of one or two strings",
+    "delimiter": "Delimiters must be either a string or cell array of strings",
+    "emptyvalue": "EmptyValue must be numeric",
+    "endofline": "EndOfLine must be at most one character or '\\r\\n'",
+    "expchars": "ExpChars must be a string",
+    "headerlines": "HeaderLines must be numeric",
+    "multipledelimsasone": "MultipleDelimsAsOne must be logical or numeric",
+    "returnonerror": "ReturnOnError must be logical or numeric",
+    "treatasempty": "TreatAsEmpty must be either a string or cell array of strings",
+    "whitespace": "Whitespace must be a character string",
+}
 
 
 class _Request(NamedTuple):
@@ -57,56 +70,52 @@ def _request(who: str, arguments: Sequence[Value], template: str) -> _Request:
     options = Options(is_lenient=who != "textscan")
     flags = {"collectoutput": False, "returnonerror": True, "multipledelimsasone": False}
     header_lines = 0
-    for label, value in zip(pending[::2], pending[1::2]):
-        name = text(label, f"{who}: an option's name must be a string").lower()
-        complaint = f"{who}: invalid value for '{name}'"
+    for place, (label, value) in enumerate(zip(pending[::2], pending[1::2]), 1):
+        wrong = f"{who}: Invalid parameter type <{type_name(label)}> for parameter {place}"
+        name = text(label, wrong).lower()
+        if name not in _RULES:
+            raise OctaveError(f"{who}: unrecognized option '{name}'")
+        complaint = f"{who}: {_RULES[name]}"
+        if is_char(value) and (name in flags or name in ("headerlines", "bufsize")):
+            raise OctaveError(complaint)
         if name in flags:
-            flags[name] = truth(value)
+            flags[name] = bool(number(value, complaint))
         elif name == "headerlines":
             header_lines = integer(value, complaint)
-        elif name == "bufsize":  # the whole text is in memory, so any size is enough
-            number(value, complaint)
-        else:
-            _set_option(options, name, value, who)
+        elif name != "bufsize":  # the whole text is in memory, so any size is enough
+            _set_option(options, name, value, complaint)
     options.merge_delimiters = flags["multipledelimsasone"]
     return _Request(
         template, repeat, options, header_lines, flags["collectoutput"], flags["returnonerror"]
     )
 
 
-def _set_option(options: Options, name: str, value: Value, who: str) -> None:
-    complaint = f"{who}: invalid value for '{name}'"
-    if name == "delimiter":
-        complaint = f"{who}: Delimiters must be either string or cell array of strings"
-        given = value.ravel() if is_cell(value) else None
-        options.delimiters = (
-            list(_escaped(value, complaint))
-            if given is None
-            else [_escaped(each, complaint) for each in given]
-        )
+def _set_option(options: Options, name: str, value: Value, complaint: str) -> None:
+    if name == "delimiter" and is_cell(value):
+        options.delimiters = [_escaped(each, complaint) for each in value.flat]
+    elif name == "delimiter":
+        options.delimiters = list(_escaped(value, complaint))
     elif name == "whitespace":
         options.whitespace = _escaped(value, complaint)
     elif name == "endofline":
         end = _escaped(value, complaint)
         if len(end) > 1 and end != "\r\n":
-            raise OctaveError(f"{who}: EndOfLine must be at most one character or '\\r\\n'")
+            raise OctaveError(complaint)
         options.line_ends = options.line_ends if end == "\r\n" else list(end)
     elif name == "commentstyle":
         marks = list(filter(None, texts(value, complaint)))
         if len(marks) > 2:
-            raise OctaveError(
-                f"{who}: CommentStyle must be a string, or a cell array of one or two"
-            )
+            raise OctaveError(complaint)
         named = _COMMENT_STYLES.get("".join(marks).lower()) if options.is_lenient else None
         options.comment = named or marks
+    elif name == "expchars":
+        options.exponent_marks = text(value, complaint)
     elif name == "treatasempty":
         options.empty_words = texts(value, complaint)
-    elif name == "emptyvalue":
-        if not is_numeric(value) or count_of(value) != 1:
-            raise OctaveError(f"{who}: EmptyValue must be numeric")
+    elif is_numeric(value) and count_of(value) == 1:
         options.empty_value = numeric(value).item()
     else:
-        raise OctaveError(f"{who}: unrecognized option '{name}'")
+        raise OctaveError(complaint)
 
 
 def _columns(who: str, source: str, at: int, request: _Request) -> tuple[list[Array], int]:
@@ -138,7 +147,8 @@ def textscan(source: Value, *arguments: Value, session: Interpreter) -> Value:
     Read a string or an open file into a cell array with a column for each conversion: %f, %f32,
     %d, %d8 to %u64, %s, %q (a word that may be quoted), %c or %[...]. A star, as in %*s, drops the
     field. The options are "Delimiter", "HeaderLines", "CommentStyle", "EmptyValue", "TreatAsEmpty",
-    "MultipleDelimsAsOne", "CollectOutput", "EndOfLine", "Whitespace" and "ReturnOnError".
+    "MultipleDelimsAsOne", "CollectOutput", "EndOfLine", "Whitespace", "ExpChars" and
+    "ReturnOnError".
 
     Example: c = textscan ("ann,31\\nbo,25", "%s %f", "Delimiter", ",")
     """

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from typing import IO, TYPE_CHECKING, Any
 
-from pyoctave.errors import OctaveError, unsupported, warn
+from pyoctave.errors import OctaveError, warn
 from pyoctave.formats.saved import detect, format_module, opened, read_variables, reading
 from pyoctave.formats.variables import Unstorable, Variable
 from pyoctave.library.files.handles import reason, system_name
@@ -34,13 +34,15 @@ _SPELLINGS = {
     "v7": "-v7 -V7 -7 -mat7-binary",
     "v6": "-v6 -V6 -6 -mat -mat-binary -m",
     "v4": "-v4 -V4 -4 -mat4-binary",
-    "hdf5": "-hdf5 -h -float-hdf5 -v7.3 -V7.3 -7.3",
+    "hdf5": "-hdf5 -h -float-hdf5",
+    "v7.3": "-v7.3 -V7.3 -7.3",
 }
 _FORMAT_OPTIONS = {
     option: name for name, options in _SPELLINGS.items() for option in options.split()
 }
 _MODULES = {"text": "octave_text", "ascii": "table", "v7": "mat5", "v6": "mat5", "v4": "mat4"}
 _MODULES |= {"binary": "octave_binary", "float-binary": "octave_binary", "hdf5": "hdf5"}
+_MODULES["v7.3"] = "hdf5"
 _SAVE_FLAGS = ("-append", "-double", "-tabs", "-zip", "-z", "-struct", "-nocompression")
 
 
@@ -153,8 +155,6 @@ def _chosen(session: Interpreter, patterns: list[str], struct: str | None) -> li
             missing = f"field '{struct}.{pattern}'" if struct else f"variable '{pattern}'"
             warn(f"save: no such {missing}")
         names += matches
-    if patterns and not names:
-        raise OctaveError(f"save: no such {missing}; nothing was saved")
     return [
         Variable(name, values[name], not struct and frame.is_global(name))
         for name in dict.fromkeys(names)
@@ -169,9 +169,9 @@ def save(first: Value, *arguments: Value, nargout: int, session: Interpreter) ->
     text = save ("-", names, ...)
 
     Save all variables, or those that match the names, or the fields of a struct. The formats are
-    -text (the default), -binary, -float-binary, MATLAB's -v7, -v6 and -v4, and -ascii for bare
-    numbers, which takes -double and -tabs. -zip compresses the file and -append adds to it. If
-    saving fails, the old file stays as it was.
+    -text (the default), -binary, -float-binary, -hdf5, MATLAB's -v7, -v6 and -v4, and -ascii for
+    bare numbers, which takes -double and -tabs. -zip compresses the file and -append adds to it.
+    If saving fails, the old file stays as it was.
 
     Example: x = 1:3; save -v7 results.mat x
     """
@@ -200,10 +200,16 @@ def save(first: Value, *arguments: Value, nargout: int, session: Interpreter) ->
         session.console.write(memory.getvalue().decode("latin-1"))
         return None
     path = system_name(name)
+    if patterns and not variables and os.path.exists(path):
+        return None  # a misspelt name, already warned of, must not empty the file
     append = "-append" in options and os.path.isfile(path) and os.path.getsize(path) > 0
     zipped = form != "v7" and ("-zip" in options or "-z" in options)
     if append:
         form, zipped = _appending(path, name, form, options)
+    if append and form == "hdf5":  # it cannot be added to at the end, so it is written again
+        with reading("save", name), opened(path) as old:
+            variables = read_variables(old, form, SessionObjects(session)) + variables
+        variables, append = list({each.name: each for each in variables}.values()), False
     try:
         with safely_written(path, append) as file, _packed(file, zipped) as stream:
             _write(session, stream, variables, form, options, append)
@@ -218,8 +224,9 @@ def _save_format(options: list[str]) -> str:
         if option not in _FORMAT_OPTIONS and option not in _SAVE_FLAGS:
             raise OctaveError(f"save: Unrecognized option '{option}'")
         form = _FORMAT_OPTIONS.get(option, form)
-        if form == "hdf5":
-            raise unsupported("save", f"writing with {option}")
+    if form == "v7.3":
+        warn("save: -v7.3 cannot be written; saving with -v7, which MATLAB reads too")
+        form = "v7"
     for option in ("-double", "-tabs"):
         if option in options and form != "ascii":
             warn(f'save: "{option}" option only has an effect with "-ascii"')
@@ -233,7 +240,7 @@ def _appending(path: str, name: str, form: str, options: list[str]) -> tuple[str
     if found == _MODULES[form] or (found == "table" and form == "text"):
         return form, zipped
     is_asked = sum(option in _FORMAT_OPTIONS for option in options) > 1
-    if is_asked or found == "hdf5":
+    if is_asked:
         raise OctaveError(f"save: cannot append to '{name}', which is in another format")
     return next(each for each, module in _MODULES.items() if module == found), zipped
 
@@ -258,6 +265,9 @@ def _write(
     if form == "text" and not append and (header := setting(session, "save_header_format_string")):
         comment = header if header[0] in "#%" else f"# {header}"
         stream.write(time.strftime(comment).encode("latin-1", "replace") + b"\n")
+    if form == "hdf5":
+        format_module("hdf5_writer").write(stream, variables, "-float-hdf5" in options)
+        return
     if not append:
         stream.write(getattr(module, "HEADER", b""))
     for variable in variables:

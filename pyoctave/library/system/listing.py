@@ -176,11 +176,10 @@ def ls(*words: Value, nargout: int, session: Interpreter) -> Value:
     Example: ls *.m
     """
     given = [system_name(word, "ls: all arguments must be character strings") for word in words]
+    given = [part for word in given for part in ([word] if os.path.lexists(word) else word.split())]
     flags = "".join(word[1:] for word in given if word.startswith("-"))
     if unknown := set(flags) - set("aAl1C"):
-        raise OctaveError(
-            f'ls: the option -{min(unknown)} is not supported; system ("ls ...") runs the system\'s own'
-        )
+        raise OctaveError(f"ls: the option -{min(unknown)} is not supported")
     paths = []
     for pattern in [word for word in given if not word.startswith("-")] or ["."]:
         if not (found := matching_files(pattern)):

@@ -25,6 +25,7 @@ _VERSION, _DATE = "10.3.0", "2025-09-23"
 _PACKAGES = ("optim", "signal", "statistics")  # whose commonest functions are built in
 _COMPARISONS = {"==": operator.eq, "!=": operator.ne, "~=": operator.ne, "<": operator.lt}
 _COMPARISONS |= {"<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_COMPARISONS |= {"=<": operator.le, "=>": operator.ge}
 
 declare_fact("OCTAVE_VERSION", lambda: _VERSION, "The version of Octave whose language this is.")
 declare_fact(

@@ -1,0 +1,175 @@
+"""Tables as people save them, many of which Octave misreads."""
+
+import gzip
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pyoctave.errors import OctaveError
+from pyoctave.formats import table
+from pyoctave.values.convert import array
+
+READERS = ["load", "csvread", "dlmread", "readmatrix", "importdata"]
+CLEAN = [[1.5, 2104], [-3, 4], [5, 6]]
+NAN = float("nan")
+
+
+@pytest.fixture
+def read(session):
+    def matrix(reader, body, arguments=""):
+        Path("t.csv").write_bytes(body.encode() if isinstance(body, str) else body)
+        session.eval(f"x = {reader} ('t.csv' {arguments});")
+        return array(session.interpreter.base.get("x"))
+
+    return matrix
+
+
+@pytest.mark.parametrize("reader", READERS)
+@pytest.mark.parametrize(
+    "body",
+    [
+        "\ufeff1.5,2104\n-3,4\n5,6",
+        "1.5,2104\r-3,4\r5,6\r",
+        "\r\n1.5,2104\r\n \r\n-3,4\r\n5,6\r\n\r\n\x1a",
+        "1.5,2104\n,\n-3,4\n5,6\n,\n",
+        "1.5\t2104\n-3\t4\n5\t6\n",
+        "  1.5   2104\n -3      4\n  5      6\n",
+        "1.5;2104\n-3;4\n5;6\n",
+        "1.5|2104\n-3|4\n5|6\n",
+        "1,5;2104\n-3;4\n5;6\n",
+        "1,5\t2104\n-3\t4,0\n5\t6\n",
+        "1,5 2104\n-3,0 4\n5 6\n",
+        '"1,5","2104"\n"-3","4"\n"5","6"\n',
+        '"1.5", "2104"\n"-3", "4"\n"5", "6"\n',
+        '1.5,"2,104"\n-3,4\n5,6\n',
+        "1,5;2.104,0\n-3;4\n5;6\n",
+        "1,5;2\u00a0104\n-3;4\n5;6\n",
+        "1.5,2104,\n-3,4,\n5,6,\n",
+        "1.5;2104;;\n-3;4;;\n5;6;;\n",
+        "1.5, 2104;\n-3, 4;\n5, 6;\n",
+        "1.5,2104\n\u22123,4\n5,6\n",
+        "1.5D0,2.104E+03\n-3,+4\n5.,6\n",
+    ],
+)
+def test_forms_of_one_table(read, reader, body):
+    assert read(reader, body).tolist() == CLEAN
+
+
+@pytest.mark.parametrize("reader", ["load", "readmatrix"])
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "size,price",
+        "Prices in 2024\n\nsize,price",
+        "Prices,\nsize,price\nm2,$",
+        "2024 prices\nx1,x2",
+    ],
+)
+def test_a_heading_is_passed_over(read, reader, separator, heading):
+    body = f"{heading}\n1.5,2104\n-3,4\n5,6\n".replace(",", separator)
+    assert read(reader, body).tolist() == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("reader", "body", "expected"),
+    [
+        ("csvread", "a,b\n1,\n,4\n5,6\n", [[0, 0], [1, 0], [0, 4], [5, 6]]),
+        ("csvread", "id,2019\n1,2\n3,4\n", [[0, 2019], [1, 2], [3, 4]]),
+        ("csvread", '1,"Smith, Ann",3\n2,"Bo 12 34",4\n', [[1, 0, 3], [2, 0, 4]]),
+        ("csvread", "2020-01-02,3\n2020-01-03,4\n", [[0, 3], [0, 4]]),
+        ("csvread", "12 Main Street 1234,1\n", [[0, 1]]),
+        ("dlmread", "1\t\t3\n4\t5\t6\n", [[1, 0, 3], [4, 5, 6]]),
+        ("readmatrix", "a,b\n1,?\n,4\n5\n", [[1, NAN], [NAN, 4], [5, NAN]]),
+        ("readmatrix", "name,age\nann,31\nbo,25\n", [[NAN, 31], [NAN, 25]]),
+        ("load", "% note\n1 2 # more\n3,4\n", [[1, 2], [3, 4]]),
+        ("load", "1,234\n5,678\n", [[1, 234], [5, 678]]),
+    ],
+)
+def test_gaps_and_text(read, reader, body, expected):
+    np.testing.assert_array_equal(read(reader, body), expected)
+
+
+def test_an_empty_value_stands_for_stray_text(read):
+    assert read("dlmread", "1,2\n3,?\n", ", 'emptyvalue', -1").tolist() == [[1, 2], [3, -1]]
+
+
+def test_text_outside_the_range_is_no_error(read):
+    assert read("csvread", "1,2\n?,4\n5,6\n", ", 0, 1").tolist() == [[2], [4], [6]]
+
+
+@pytest.mark.parametrize(
+    ("reader", "body", "message"),
+    [
+        ("load", "1,2\n\n3,4\n5\n", r"line 4: this row has 1 number \(5\)"),
+        ("load", "1,2\n3,4,5\n6,7\n", "line 2"),
+        ("load", "1,,2\n3,4,5\n", "line 1: there is no number in column 2"),
+        ("load", "?,2\n3,4\n5,6\n", r"line 1: '\?'"),
+        ("load", "abc,2\n3,4\n5,6\n", "line 1: 'abc'"),
+        ("load", "day,x\n2020-01-02,3\n2020-01-03,4\n", "line 2: '2020-01-02'"),
+        ("load", "12:30 1\n12:45 2\n", "line 1: '12:30'"),
+        ("load", "1,50%,3\n2,60%,4\n", "line 1: '50%'"),
+        ("load", "1\t#N/A\n2\t#N/A\n", "line 1: '#N/A'"),
+        ("load", "#DIV/0!,2\n3,4\n", "line 1: '#DIV/0!'"),
+        ("load", "about 1,2\n3,4\n5,6\n", "line 1: 'about 1'"),
+        ("load", "about 1 2\n3 4\n5 6\n", "line 1: 'about'"),
+        ("csvread", "1,(2)\n3,(4)\n", "line 1: '.2.'"),
+        ("csvread", "1,2\n3,n/a\n5,-\n", "line 2: 'n/a'"),
+        ("csvread", "1,2\n3,4x\n5,6\n", "line 2: '4x'"),
+        ("csvread", "1,$2\n3,$4\n", r"line 1: '\$2'"),
+        ("csvread", '"1,2,3"\n"4,5,6"\n', "line 1"),
+        ("dlmread", "1,234\t5\n6\t7\n", "line 1: '1,234'"),
+        ("readmatrix", "1.234;0,5\n6;7\n", "line 1: '1.234'"),
+        ("importdata", "1,2\n3,?\n5,6\n", "line 2"),
+        *(
+            (reader, "1,2\n".encode("utf-16"), "UTF-16 text; save it as UTF-8")
+            for reader in READERS
+        ),
+        *((reader, b"PK\3\4\0\0", "spreadsheet.*save it as CSV") for reader in READERS),
+        ("load", "1,2\n3,4\n5,6\n7,8\n9,0\n".encode("utf-16-le"), "UTF-16"),
+    ],
+)
+def test_refusals_name_the_file_and_the_cause(read, reader, body, message):
+    with pytest.raises(OctaveError, match=f"t.csv.*{message}"):
+        read(reader, body)
+
+
+def test_points_that_may_group_thousands_give_a_warning(read, run):
+    assert read("load", "2.104;399.900\n").tolist() == [[2.104, 399.9]]
+    assert "'399.900' in 't.csv'" in run("disp (lastwarn ())")
+
+
+def test_a_compressed_table(read):
+    assert read("load", gzip.compress(b"1,2\n3,4\n")).tolist() == [[1, 2], [3, 4]]
+
+
+def test_line_numbers_carry_across_blocks(read, monkeypatch):
+    monkeypatch.setattr(table, "_BLOCK", 64)
+    with pytest.raises(OctaveError, match="line 201: 'x'"):
+        read("load", "1,2\n\n" * 100 + "3,x\n")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_tables_in_random_dialects(read, monkeypatch, seed):
+    chance = random.Random(seed)
+    monkeypatch.setattr(table, "_BLOCK", chance.choice([100, 1 << 19]))
+    shape = chance.randint(1, 30), chance.randint(2, 5)
+    matrix = np.random.default_rng(seed).normal(0, 1e3, shape).round(2)
+    separator, mark = chance.choice([",.", ";.", ";,", "\t.", "\t,", " .", "|."])
+    quote, end = (
+        chance.choice(["", '"']),
+        chance.choice(["", separator]) + chance.choice(["\n", "\r\n", "\r", "\n\n"]),
+    )
+    rows = (separator.join(f"{quote}{x}{quote}".replace(".", mark) for x in row) for row in matrix)
+    body = "".join(row + end for row in rows)
+    for reader in READERS:
+        np.testing.assert_array_equal(read(reader, body), matrix, reader)
+
+
+def test_writematrix_round_trips(run):
+    run("writematrix ([1 pi; NaN -2], 'm.txt', 'Delimiter', 'tab');")
+    run("writematrix ([5 6], 'm.txt', 'Delimiter', 'tab', 'WriteMode', 'append');")
+    assert Path("m.txt").read_text() == "1\t3.14159265358979\nNaN\t-2\n5\t6\n"
+    assert run("disp (readmatrix ('m.txt', 'Range', 'A3:B3'))").split() == ["5", "6"]
