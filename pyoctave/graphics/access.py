@@ -193,7 +193,7 @@ _GETTERS: dict[tuple[str, str], Callable[[Graphic, str], Value]] = {
     ("", "currentfigure"): _peer,
     ("", "fontsize"): lambda graphic, _: units.font_size(graphic) / units.font_unit(graphic),
     ("", "parent"): lambda graphic, _: graphic.parent.handle if graphic.parent else EMPTY,
-    ("", "type"): lambda graphic, _: graphic.type,
+    ("", "type"): lambda graphic, _: graphic.values.get("type", graphic.type),
     ("figure", "number"): lambda figure, _: figure.handle,
     ("figure", "paperposition"): _paper_position,
     ("axes", "cameraposition"): lambda axes, _: Camera(axes).position(),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -35,61 +35,54 @@ def contour_levels(contour: Graphic) -> Array:
     return np.append(z.min(), levels) if contour.is_on("fill") else levels
 
 
-def tracer(grid: Array) -> Any:
-    """A ContourPy generator for a grid of points, or None if it has no cells."""
-    from contourpy import contour_generator
-
-    if min(grid.shape[:2]) < 2:
-        return None
-    x, y, z = np.moveaxis(grid, -1, 0)
-    z = np.ma.masked_array(z, ~np.isfinite(grid).all(axis=-1))
-    return contour_generator(
-        x, y, z, line_type="Separate", fill_type="ChunkCombinedCode", corner_mask=False
-    )
-
-
 def level_lines(grid: Array, levels: Array) -> list[tuple[float, Array]]:
-    """Each line with its level, as rows of x and y."""
-    rows, columns = np.indices(grid.shape[:2], float)
-    # A point exactly on a level counts as above it, which is the other way round in ContourPy.
-    heights = np.where(np.isfinite(grid).all(axis=-1), -grid[..., 2], np.nan)
-    generator = tracer(np.stack([columns, rows, heights], axis=-1))
-    found = []
-    for level in levels[np.isfinite(levels)].tolist() if generator else []:
-        lines = [_oriented(line, grid.shape) for line in generator.lines(-level)]
-        lines.sort(key=lambda ranked: ranked[0])
-        found += [(level, _located(line, grid)) for _, line in lines]
-    return found
+    """Each line with its level, as rows of x and y, in Octave's order and direction."""
+    if min(grid.shape[:2]) < 2:
+        return []
+    grid = np.where(np.isfinite(grid).all(axis=-1, keepdims=True), grid, np.nan)
+    return [(level, line) for level in levels.tolist() for line in _lines_at(grid, level)]
 
 
-def _oriented(line: Array, shape: tuple[int, ...]) -> tuple[tuple[float, ...], Array]:
-    """A line in grid coordinates, from where Octave starts it, and its rank among the lines.
+def _lines_at(grid: Array, level: float) -> list[Array]:
+    """Marching squares. A cell's sides count 0 to 3: first row, last column, last row, first."""
+    rows, columns = grid.shape[:2]
+    above, known = grid[..., 2] >= level, ~np.isnan(grid[..., 2])
+    corners = (np.s_[:-1, :-1], np.s_[:-1, 1:], np.s_[1:, 1:], np.s_[1:, :-1])
+    whole = np.logical_and.reduce([known[corner] for corner in corners])
+    crossed = [whole & (above[corners[k]] != above[corners[(k + 1) % 4]]) for k in range(4)]
+    row, column, side = np.nonzero(np.stack(crossed, axis=-1))
+    # Each crossing is listed once for each of its cells, so that neighbours in the list share one.
+    cell = row * columns + column
+    partner = np.arange(side.size) ^ 1
+    offsets = np.array([0, 1, columns + 1, columns, 0])
+    first, second = np.sort([cell + offsets[side], cell + offsets[side + 1]], axis=0)
+    edge = 2 * first + side % 2
+    twin = np.full(side.size, -1)
+    by_edge = np.argsort(edge, kind="stable")
+    shared = np.flatnonzero(np.diff(edge[by_edge]) == 0)
+    twin[by_edge[shared]], twin[by_edge[shared + 1]] = by_edge[shared + 1], by_edge[shared]
 
-    Open lines start on the first or last row, or else column. Loops start in their first cell.
-    """
-
-    def rank(x: float, y: float) -> tuple[float, ...]:
-        if y in (0, shape[0] - 1):
-            return (0, x // 1, y)
-        return (1, y // 1, x) if x in (0, shape[1] - 1) else (2, y // 1, x // 1)
-
-    if len(line) > 3 and (line[0] == line[-1]).all():
-        cells = np.floor((line[:-1] + line[1:]) / 2)
-        first = int(np.lexsort(cells.T)[0])
-        loop = np.roll(line[:-1], -first, axis=0)
-        if loop[0, 0] > loop[1, 0]:
-            loop = np.roll(loop[::-1], 2, axis=0)
-        return (2, *cells[first, ::-1]), np.concatenate([loop, loop[:1]])
-    start, end = rank(*line[0]), rank(*line[-1])
-    return (start, line) if start <= end else (end, line[::-1])
+    start, end = grid.reshape(-1, 3)[first], grid.reshape(-1, 3)[second]
+    found = start + (level - start[:, 2:]) / (end - start)[:, 2:] * (end - start)
+    on_border = np.choose(side, [row == 0, column == columns - 2, row == rows - 2, column == 0])
+    rank = np.where(on_border, side % 2, np.where(twin < 0, 2, 3))
+    order = np.lexsort(
+        (np.where(rank == 0, side, -side), cell, np.where(rank == 0, column, 0), rank)
+    )
+    return [found[path, :2] for path in _walks(order.tolist(), partner.tolist(), twin.tolist())]
 
 
-def _located(line: Array, grid: Array) -> Array:
-    """The x and y of points that lie on the edges of a grid's cells."""
-    line = np.where(abs(line - line.round()) < 1e-12, line.round(), line)
-    before, after = np.floor(line).astype(int), np.ceil(line).astype(int)
-    start, end = (grid[place[:, 1], place[:, 0], :2] for place in (before, after))
-    return start + (line - before).sum(axis=1, keepdims=True) * (end - start)
+def _walks(starts: list[int], partner: list[int], twin: list[int]) -> Iterator[list[int]]:
+    """Follow crossings through a cell to their partner, and on to its twin in the next cell."""
+    seen: set[int] = set()
+    for place in starts:
+        path = [place]
+        while place >= 0 and place not in seen:
+            seen.update((place, partner[place]))
+            path.append(partner[place])
+            place = twin[partner[place]]
+        if len(path) > 1:
+            yield path
 
 
 def contour_matrix(grid: Array, levels: Array) -> Array:

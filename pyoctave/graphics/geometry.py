@@ -67,16 +67,23 @@ def error_ranges(errorbar: Graphic) -> list[tuple[int, Array]]:
 
 def _errorbar_points(errorbar: Graphic) -> Array:
     ends = [ends.reshape(-1, 3) for _, ends in error_ranges(errorbar)]
-    return np.concatenate([line_points(errorbar), *ends])
+    data = line_points(errorbar)
+    wider = data.copy()  # room for the caps of the first and last bars
+    wider[:, 0] += (
+        np.fmin.reduce(abs(np.diff(data[:, 0])), initial=np.inf)
+        / 50
+        * np.sign(data[:, 0] - np.median(data[:, 0]))
+    )
+    return np.concatenate([data, wider, *ends])
 
 
 def bar_outlines(x: Array, y: Array, width: float, stacked: bool, base: float = 0) -> Array:
     """The four corners of each bar, by series, for heights with a column to a series."""
     count = 1 if stacked else y.shape[1]
     spacing = np.diff(np.unique(x[np.isfinite(x)]))
-    group = (spacing.min() if spacing.size else 1) * width
-    half = group / 2 if count == 1 else group / count * width / 2
-    offsets = 0 if count == 1 else (np.arange(count) - (count - 1) / 2) * group / count
+    share = (spacing.min() if spacing.size else 1) * width / count
+    half = share / 2 if count == 1 else share * max(3 * width - 1, width / 2) / 4
+    offsets = (np.arange(count) - (count - 1) / 2) * share * (1 + width) / 2
     middle = (x[:, None] + offsets + np.zeros_like(y)).T
     top, bottom = y, np.full_like(y, base)
     if stacked:

@@ -155,8 +155,9 @@ class Graphic:
         else:
             parent.labels = {name: text for name, text in parent.labels.items() if text is not self}
         if parent.peer is self:
-            others = (child for child in parent.children[::-1] if child.kind == self.kind)
-            parent.peer = next(others, None)
+            figures = self.kind == "figure"  # the oldest figure takes over, or the newest axes
+            others = self.scene.objects.values() if figures else parent.children[::-1]
+            parent.peer = next((o for o in others if o.kind == self.kind and o is not self), None)
         parent.touch()
 
     def forget(self) -> None:

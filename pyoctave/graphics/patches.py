@@ -33,7 +33,7 @@ def _vertex_form(patch: Graphic) -> dict[str, Array]:
         return {name: doubles(patch[name]) for name in VERTEX_FORM}
     x, y, z = (_as_columns(patch[name]) for name in COLUMN_FORM[:3])
     colors = doubles(patch["cdata"])
-    if x.shape != y.shape:
+    if x.shape != y.shape or x.ndim > 2:
         x = y = EMPTY
     coordinates = [x, y, z] if z.size and z.shape == x.shape else [x, y]
     return {

@@ -105,7 +105,7 @@ class Desktop:
     def __init__(self, console: Console) -> None:
         self._root = tkinter.Tk(className="pyoctave")
         self._root.withdraw()
-        self._root.report_callback_exception = self._report  # type: ignore[method-assign]
+        self._root.report_callback_exception = self._report
         self._console = console
         self._interrupted = False
         self.windows: dict[Graphic, Window] = {}

@@ -16,7 +16,7 @@ _FRACTIONS = {"left": 0, "center": 0.5, "right": 1, "bottom": 0, "baseline": 0, 
 def draw_annotation(target: Figure, annotation: Graphic) -> None:
     shape = annotation["shape"]
     left, bottom, width, height = normalized(annotation)
-    style = styles.stroke(annotation) | {"transform": target.transFigure}
+    style: styles.Style = styles.stroke(annotation) | {"transform": target.transFigure}
     color = styles.paint(annotation["color"])
     string, font = styles.writing(annotation)
     if shape in _ARROWS:

@@ -108,7 +108,9 @@ def _overhang(plane: Plane) -> Array:
     """How many pixels the labels stand out on the left, bottom, right and top."""
     target = plane.target
     around = target.get_tightbbox(bbox_extra_artists=plane.outside, for_layout_only=True)
-    return np.nan_to_num((target.bbox.extents - (around or target.bbox).extents) * [1, 1, -1, -1])
+    return np.nan_to_num(
+        np.subtract(target.bbox.extents, (around or target.bbox).extents) * [1, 1, -1, -1]
+    )
 
 
 def _drawn(figure: Graphic, resolution: float, inches: Array | None) -> tuple[Figure, list[Plane]]:

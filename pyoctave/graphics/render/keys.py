@@ -98,7 +98,8 @@ def _outside(plane: Plane, location: str) -> dict[str, Any]:
     else:
         shift = (around.x1 - box.x1 + 6 if x else around.x0 - box.x0 - 6, 0)
     inches = target.figure.dpi_scale_trans
-    moved = target.transAxes + ScaledTranslation(*np.divide(shift, target.figure.dpi), inches)
+    across, up = np.divide(shift, target.figure.dpi)
+    moved = target.transAxes + ScaledTranslation(across, up, inches)
     return {"loc": corner, "bbox_to_anchor": (x, y), "bbox_transform": moved, "borderaxespad": 0}
 
 
@@ -106,6 +107,7 @@ def draw_legend(plane: Plane, legend: Graphic) -> None:
     entries, location, target = legend_entries(legend), legend["location"], plane.target
     if not entries:
         return
+    place: dict[str, Any]
     if location == "none":
         box = tuple(normalized(legend))
         place = {

@@ -55,8 +55,8 @@ def draw_surface(plane: Plane, surface: Graphic) -> None:
     else:
         _draw_faces(plane, surface, mesh, edges=both)
         if not both:
-            lines = numbers if surface["meshstyle"] == "row" else numbers.T
-            pairs = np.stack([lines[:, :-1], lines[:, 1:]], axis=-1).reshape(-1, 2)
+            wires = numbers if surface["meshstyle"] == "row" else numbers.T
+            pairs = np.stack([wires[:, :-1], wires[:, 1:]], axis=-1).reshape(-1, 2)
             _draw_edges(plane, surface, mesh._replace(faces=pairs))
     _draw_markers(plane, surface, mesh)
 

@@ -19,7 +19,7 @@ from pyoctave.graphics.render.palette import Palette
 from pyoctave.graphics.render.styles import Style
 from pyoctave.values.model import Array
 
-_SEAM = 0.3  # points: an edge in the face's colour, which hides the gaps between neighbours
+_SEAM = 0.6  # points: an edge in the face's colour, which hides the gaps between neighbours
 
 
 class Plane:
@@ -94,6 +94,7 @@ class Plane:
 
     def add_polygons(self, outlines: Any, face: Array, edge: Array, stroke: Style) -> None:
         drawn = PolyCollection(outlines, facecolors=face, edgecolors=edge, **stroke, **self.layer())
+        drawn.set_snap(None if len(face) < 1000 else False)  # snapping would leave gaps in a mesh
         self.target.add_collection(drawn, autolim=False)
 
     def cells(self, grid: Array, colors: Array, smooth: bool) -> bool:
@@ -101,7 +102,8 @@ class Plane:
         if not np.isfinite(grid[..., :2]).all() or smooth and not colors[..., 3].all():
             return False
         x, y = np.moveaxis(self.place(grid), -1, 0)
-        colors, shading = (colors, "gouraud") if smooth else (colors[:-1, :-1], "flat")
+        shading: Any = "gouraud" if smooth else "flat"
+        colors = colors if smooth else colors[:-1, :-1]
         self.target.pcolormesh(x, y, colors, shading=shading, rasterized=True, **self.layer())
         return True
 
@@ -112,8 +114,7 @@ class Plane:
         self.target.add_artist(drawn)
 
     def picture(self, colors: Array, corners: Array) -> None:
-        (left, top), (right, bottom) = corners[:, :2]
-        origin, across, down = self.place(points([left, right, left], [top, top, bottom]))
+        origin, across, down = self.place(points(corners[[0, 1, 0], 0], corners[[0, 0, 1], 1]))
         onto = Affine2D.from_values(*(across - origin), *(down - origin), *origin)
         self.target.imshow(
             colors,
@@ -127,5 +128,6 @@ class Plane:
     def text(self, place: Array, string: str, style: Style) -> Any:
         x, y = self.place(place)
         if np.isfinite([x, y]).all():
-            return self.target.text(x, y, string, **(self.layer() | {"zorder": 3} | style))
+            style = {"clip_on": self.clips, "zorder": 3} | style
+            return self.target.text(x, y, string, **style)
         return None

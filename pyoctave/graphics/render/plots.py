@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from matplotlib.colors import to_rgba_array
 
 from pyoctave.graphics import geometry, limits
-from pyoctave.graphics.contours import contour_levels, level_lines, tracer
+from pyoctave.graphics.contours import contour_levels, level_lines
 from pyoctave.graphics.geometry import broken, points
 from pyoctave.graphics.model import Graphic
 from pyoctave.graphics.render import rulers, styles
@@ -116,7 +117,7 @@ def scatter_colors(palette: Palette, scatter: Graphic) -> tuple[Any, Any]:
     """The edge and face colours of the points: "none", or RGBA rows."""
     data = array(scatter["cdata"])
     own = palette.colors(data if data.shape[1] == 3 else data.reshape(-1, 1))
-    own = own if len(own) else (0, 0, 0, 1)
+    own = own if len(own) else to_rgba_array("black")
     edge, face = (
         color if isinstance(color, str) else to_rgba_array(color) * [1, 1, 1, np.clip(alpha, 0, 1)]
         for color, alpha in zip(
@@ -132,7 +133,7 @@ def _scatter(plane: Plane, scatter: Graphic) -> None:
     if scatter["marker"] == "none" or not len(places):
         return
     sizes = scatter.numbers("sizedata")
-    sizes = np.sqrt(np.resize(sizes, len(places)).clip(0)) if sizes.size else 6
+    sizes = np.sqrt(np.resize(sizes, len(places)).clip(0)) if sizes.size else np.array(6)
     edge, face = (
         color if isinstance(color, str) or len(color) == 1 else np.resize(color, (len(places), 4))
         for color in scatter_colors(plane.palette, scatter)
@@ -162,23 +163,31 @@ def _text(plane: Plane, text: Graphic) -> None:
         plane.texts[text] = plane.text(place, string, style)
     else:
         transform = rulers.text_transform(plane.target, text)
-        plane.texts[text] = plane.target.text(*place[:2], string, transform=transform, **style)
+        plane.texts[text] = plane.target.text(
+            place[0], place[1], string, transform=transform, **style
+        )
 
 
 def _contour(plane: Plane, contour: Graphic) -> None:
     grid, levels = geometry.grid_points(contour), contour_levels(contour)
     colors = dict(zip(levels.tolist(), plane.palette.colors(levels[:, None])))
-    if contour.is_on("fill") and (generator := tracer(grid)):
+    if contour.is_on("fill") and min(grid.shape[:2]) > 1:
+        x, y, z = np.moveaxis(grid, -1, 0)
+        generator: Any = contour_generator(
+            x, y, z, fill_type="ChunkCombinedCode", corner_mask=False
+        )
         lowest = np.fmin.reduce(grid[..., 2], axis=None)
         for level, upper in zip(levels, [*levels[1:], np.inf]):
             (outline,), (codes,) = generator.filled(level if level > lowest else -np.inf, upper)
             if outline is not None:
-                places = points(*outline.T, geometry.contour_height(contour, level))
+                places = points(
+                    outline[:, 0], outline[:, 1], geometry.contour_height(contour, level)
+                )
                 plane.region(places, codes, colors[level] * [1, 1, 1, contour["facealpha"]])
     chosen = contour["linecolor"]
     paths: dict[float, list[Array]] = {}
     for level, line in level_lines(grid, levels):
-        places = points(*line.T, geometry.contour_height(contour, level))
+        places = points(line[:, 0], line[:, 1], geometry.contour_height(contour, level))
         paths.setdefault(level, []).extend([places, np.full((1, 3), np.nan)])
         if contour.is_on("showtext"):
             _label_contour(plane, contour, level, places)

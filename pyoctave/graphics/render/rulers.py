@@ -111,7 +111,8 @@ def text_transform(target: Axes, text: Graphic) -> Any:
     if text["units"] in ("data", "normalized"):
         return target.transData if text["units"] == "data" else target.transAxes
     inches = Affine2D().scale(*unit_size(text, text["units"]) / PIXELS_PER_INCH)
-    return inches + target.figure.dpi_scale_trans + ScaledTranslation(0, 0, target.transAxes)
+    to_pixels: Any = target.transAxes
+    return inches + target.figure.dpi_scale_trans + ScaledTranslation(0, 0, to_pixels)
 
 
 def draw_title(target: Axes, axes: Graphic) -> None:
@@ -119,7 +120,8 @@ def draw_title(target: Axes, axes: Graphic) -> None:
         string, style = styles.writing(text)
         if "position" in text.values and (limits.is_flat(axes) or text["units"] != "data"):
             style |= styles.alignment(text) | {"transform": text_transform(target, text)}
-            target.text(*text.numbers("position")[:2], string, **style)
+            x, y, _ = text.numbers("position")
+            target.text(x, y, string, **style)
         else:
             target.set_title(string, **style)
 

@@ -48,7 +48,7 @@ class Space(Plane):
     def _boxed(self, places: Array) -> Array:
         return self.camera.boxed(transformed(places, self.matrix))
 
-    def _is_outside(self, boxed: Array) -> Array:
+    def _is_outside(self, boxed: Array) -> Any:
         return (abs(boxed) > self._half + _SLACK).any(axis=-1) & self.clips
 
     def place(self, places: Array) -> Array:
@@ -72,7 +72,7 @@ class Space(Plane):
 
     def polygons(self, corners: Array, face: Array, edge: Array, stroke: Style) -> None:
         boxed = self._boxed(corners)
-        beyond = (boxed > self._half + _SLACK).all(axis=1) | (boxed < -self._half - _SLACK).all(1)
+        beyond = np.maximum(boxed.min(axis=1), -boxed.max(axis=1)) > self._half + _SLACK
         kept = np.isfinite(boxed).all(axis=(1, 2)) & ~(beyond.any(axis=1) & self.clips)
         boxed = boxed.clip(-self._half, self._half) if self.clips else boxed
         seen = self.camera.project(boxed[kept])
@@ -144,7 +144,7 @@ class Space(Plane):
     def _draw_walls(self) -> None:
         walls = self._walls(-self._near)
         color = styles.paint(self.axes["color"])
-        drawn = PolyCollection(self.camera.project(walls)[..., :2], facecolors=color, zorder=0.4)
+        drawn = PolyCollection([*self.camera.project(walls)[..., :2]], facecolors=color, zorder=0.4)
         self.target.add_collection(drawn, autolim=False)
         if self.axes.is_on("box"):
             self._strokes(walls, self._edge_style("x"))

@@ -192,7 +192,7 @@ def _subplot_cells(call: Call) -> tuple[Array, Array]:
     numbers = call.data(1, 3)
     if len(numbers) == 1 and numbers[0].size == 1 and 0 <= numbers[0].item() < 1000:
         numbers = [np.array(numbers[0].item() // 10**power % 10) for power in (2, 1, 0)]
-    if len(numbers) != 3 or numbers[0].size != 1 or numbers[1].size != 1:
+    if len(numbers) != 3 or not all(each.size == 1 and np.isfinite(each) for each in numbers[:2]):
         raise invalid_call("subplot")
     rows, columns, cells = round(numbers[0].item()), round(numbers[1].item()), numbers[2].round()
     if not (cells.size and 1 <= cells.min() <= cells.max() <= rows * columns):

@@ -34,7 +34,7 @@ def _add_bars(
     """A series for each column, in the colormap's colours if `mapped`."""
     group = []
     for place, heights in enumerate(y.T):
-        color = {"cdata": place + 1.0} if mapped else {}
+        color: dict[str, Value] = {"cdata": place + 1.0} if mapped else {}
         if not mapped and "facecolor" not in values:
             color["facecolor"] = next_color(call.axes)
         data = {"xdata": simplify(x[:, None]), "ydata": simplify(heights[:, None])}
@@ -68,6 +68,8 @@ def _bar(call: Call) -> Value:
     width = float(data.pop().sum()) if has_width else 0.8
     columns, y = series_data(call, data)
     x, (layout, values) = columns[:, :1].ravel(), _bar_options(call)
+    if not y.size:
+        y = np.zeros((len(x), 1)) * np.nan
     if layout.startswith("hist") and y.shape[1] == 1:
         width = 1.0
     if layout == "histc" and x.size > 1:
@@ -105,19 +107,17 @@ def _centres(call: Call, y: Array, bins: Array) -> Array:
         if (np.diff(centres) < 0).any():
             warn("hist: bin values X not sorted on input")
         return np.sort(centres)
-    count = bins.item()
-    if not count >= 1:
-        raise call.error("number of bins NBINS must be positive")
+    count = call.count(bins, "number of bins NBINS")
     low, high = (np.fmin.reduce(sign * y, axis=None, initial=np.inf) * sign for sign in (1, -1))
     if not np.isfinite(high - low):
         finite = y[np.isfinite(y)]
-        low, high = (finite.min(), finite.max()) if finite.size else (0, 0)
+        low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
     if low == high:
-        return low + np.arange(int(count)) - (int(count) - 1) // 2
-    return (2 * np.arange(int(count)) + 1) * (high - low) / (2 * count) + low
+        return low + np.arange(count) - (count - 1) // 2
+    return (2 * np.arange(count) + 1) * (high - low) / (2 * count) + low
 
 
-def bin_counts(y: Array, centres: Array) -> Array:
+def _bin_counts(y: Array, centres: Array) -> Array:
     """How many of each column are nearest to each centre. A tie goes to the lower one."""
     edges = np.append((centres[:-1] + centres[1:]) / 2, np.inf)
     below = [np.searchsorted(np.sort(values), edges, side="right") for values in y.T]
@@ -144,7 +144,7 @@ def hist(call: Call) -> tuple[Value, ...] | None:
         raise call.error("Y must be a 2-D array")
     y = y.reshape(-1, 1) if is_vector else y
     centres = _centres(call, y, bins if bins.size else np.array(10))
-    counts = bin_counts(y, centres)
+    counts = _bin_counts(y, centres)
     if total:
         if total[0].size not in (1, y.shape[1]) or not (total[0] > 0).all():
             raise call.error("NORM must be a numeric constant > 0, or one for each column of Y")
@@ -154,7 +154,8 @@ def hist(call: Call) -> tuple[Value, ...] | None:
         return (counts.T, centres) if is_vector else (counts, centres[:, None])
     _, values = _bar_options(call)
     call.new_plot(box="on")
-    _add_bars(call, centres, counts, True, barwidth=1.0 if is_vector else 0.8, **values)
+    values |= {"barwidth": 1.0 if is_vector else 0.8, "type": "patch"}
+    _add_bars(call, centres, counts, True, **values)
     return None
 
 
@@ -219,7 +220,7 @@ def _pie(call: Call) -> list[Graphic]:
             raise unsupported(call.who, f'the option "{extra}"')
         else:
             pulled = doubles(extra).ravel(order="F") != 0
-    if len(call.rest) > 2 or not shares.size or not shares.min() >= 0:
+    if len(call.rest) > 2 or not shares.size or not 0 <= shares.min() <= shares.sum() < np.inf:
         raise invalid_call(call.who)
     shares = shares / max(shares.sum(), 1)
     labels = labels or [f"{int(share * 100 + 0.5)}%" for share in shares]

@@ -175,6 +175,12 @@ class Call:
         """As `values`, as real doubles."""
         return [doubles(value).real for value in self.values(least, most)]
 
+    def count(self, given: Array, what: str, least: int = 1) -> int:
+        """A number of bins, levels or points."""
+        if given.size != 1 or not least <= given.item() < np.inf:
+            raise self.error(f"{what} must be {f'at least {least}' if least > 1 else 'positive'}")
+        return int(given.item())
+
     def word(self, *words: str) -> str:
         """Take the next argument if it is one of these words, in any letter case."""
         if self.has(str) and self.rest[0].lower() in words:
@@ -252,7 +258,7 @@ def series_data(call: Call, data: Sequence[Array]) -> tuple[Array, Array]:
     x = as_columns(data[0]) if len(data) > 1 else np.arange(1.0, len(y) + 1)[:, None]
     if x.shape[1] == 1 and len(x) != len(y) and len(x) == y.shape[1]:
         y = y.T
-    if y.ndim > 2 or len(x) != len(y) or x.shape[1] not in (1, y.shape[1]):
+    if max(x.ndim, y.ndim) > 2 or len(x) != len(y) or x.shape[1] not in (1, y.shape[1]):
         raise call.error("length of X and Y must be equal")
     return np.broadcast_to(x, y.shape), y
 

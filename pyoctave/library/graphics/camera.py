@@ -147,7 +147,7 @@ def camlookat(call: Call) -> None:
         axes = chosen[0].within("axes")
         camera = Camera(axes)
         boxed = camera.boxed(np.vstack([GEOMETRY[e.kind](e).reshape(-1, 3) for e in chosen]))
-        low, high = np.nanmin(boxed, axis=0), np.nanmax(boxed, axis=0)
+        low, high = np.fmin.reduce(boxed, initial=1), np.fmax.reduce(boxed, initial=-1)
         reach = (abs(camera.basis[:2]) @ (high - low)).max() / 2 or 1
         access.put(axes, "cameratarget", camera.unboxed((low + high) / 2)[None])
         access.put(axes, "cameraviewangle", float(np.degrees(2 * np.arctan(reach / DISTANCE))))

@@ -44,7 +44,7 @@ def rgb2gray(rgb: Value) -> Array:
     Example: rgb2gray (uint8 (cat (3, 10, 200, 30)))
     """
     pixels, axis = _channels(rgb, "rgb2gray")
-    levels = sum(pixels[..., place] * weight for place, weight in enumerate(_LUMINANCE))
+    levels = pixels @ _LUMINANCE
     return np.expand_dims(cast(levels, pixels.dtype), axis)
 
 

@@ -129,7 +129,10 @@ def brighten(call: Call) -> Array | None:
         call.rest = [each.item() for each in given]
         owner = call.axes if call.names_axes else call.figure()
         table = colormap_of(owner)
-    return table**power if call.nargout else access.put(owner, "colormap", table**power)
+    if call.nargout:
+        return table**power
+    access.put(owner, "colormap", table**power)
+    return None
 
 
 @builtin("colororder")
@@ -148,7 +151,8 @@ def colororder(call: Call) -> Array | None:
     call.done()
     if not call.names_axes:
         access.put(call.figure(), "defaultaxescolororder", table)
-    return access.put(call.axes, "colororder", table)
+    access.put(call.axes, "colororder", table)
+    return None
 
 
 @builtin("colstyle")

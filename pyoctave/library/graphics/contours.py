@@ -30,8 +30,10 @@ def _grid_and_levels(call: Call) -> tuple[list[Array], Array | None]:
     return grid_data(call, data, call.who), levels
 
 
-def _chosen(z: Array, levels: Array) -> Array:
-    return even_levels(z, max(int(levels[0]), 1)) if levels.size == 1 else np.unique(levels)
+def _chosen(call: Call, z: Array, levels: Array) -> Array:
+    if levels.size != 1:
+        return np.unique(levels[~np.isnan(levels)])
+    return even_levels(z, call.count(levels.clip(1), "the number of levels"))
 
 
 @builtin("contourc")
@@ -47,7 +49,7 @@ def contourc(call: Call) -> tuple[Array, Array]:
     """
     grid, given = _grid_and_levels(call)
     call.done()
-    levels = _chosen(grid[2], np.array([DEFAULT_LEVELS]) if given is None else given)
+    levels = _chosen(call, grid[2], np.array([DEFAULT_LEVELS]) if given is None else given)
     return contour_matrix(points(*grid), np.unique(levels)), levels
 
 
@@ -57,7 +59,7 @@ def contour_plot(call: Call) -> Graphic:
     values = {f"{axis}data": simplify(each) for axis, each in zip("xyz", grid)}
     filled = call.who.endswith("f")
     if given is not None and given.size:
-        levels = _chosen(grid[2], given)
+        levels = _chosen(call, grid[2], given)
         if filled and given.size == 1 and levels.size:
             levels = np.append(grid[2][np.isfinite(grid[2])].min(), levels)
         values |= {"levellist": simplify(levels), "levellistmode": "manual"}

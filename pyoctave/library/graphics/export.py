@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call, unsupported
+from pyoctave.formats.atomic import safely_written
 from pyoctave.graphics import access, units
 from pyoctave.graphics.model import Graphic
 from pyoctave.graphics.screen import Screen
+from pyoctave.library.files.handles import system_name
 from pyoctave.library.graphics.calls import Call, command
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import texts
-from pyoctave.values.convert import items, to_unicode
+from pyoctave.values.convert import items
 from pyoctave.values.kinds import is_empty, is_struct
 from pyoctave.values.model import EMPTY, Array, Value
 
@@ -28,6 +32,7 @@ _DEVICES = {
     **dict.fromkeys(("ps", "psc", "ps2", "psc2"), "ps"),
     **{name: name for name in ("svg", "webp", "gif", "bmp")},
 }
+_OTHER_DEVICES = ("emf", "meta", "tex", "tikz", "tikzstandalone", "fig", "ppm", "pbm", "pgm")
 # These choose among ways of drawing and cropping that come to the same here.
 _WITHOUT_EFFECT = (
     *("-color", "-painters", "-vector", "-opengl", "-image", "-zbuffer", "-svgconvert"),
@@ -42,15 +47,30 @@ def _write(who: str, figure: Graphic, name: str, device: str, dpi: float, inches
 
     ending = os.path.splitext(name)[1][1:].lower()
     device = device or ending or "pdf"
+    if "latex" in device or device in _OTHER_DEVICES:
+        raise unsupported(who, f"the device {device}")
     if device not in _DEVICES:
         raise OctaveError(f"{who}: unknown device {device}")
     name += "" if ending else f".{_DEVICES[device]}"
     picture = export(figure, _DEVICES[device], dpi, inches, printing=True)
     try:
-        with open(os.path.expanduser(to_unicode(name)), "wb") as file:
+        with safely_written(system_name(name)) as file:
             file.write(picture)
     except OSError as error:
         raise OctaveError(f"{who}: cannot open file {name} for writing: {error.strerror}") from None
+
+
+@contextmanager
+def _in_font(figure: Graphic, font: dict[str, Value]) -> Iterator[None]:
+    parts = (part for each in figure.descendants() for part in (each, *each.labels.values()))
+    originals = {part: part.values for part in parts if "fontname" in part.table}
+    for part, values in originals.items():
+        part.values = values | font
+    try:
+        yield
+    finally:
+        for part, values in originals.items():
+            part.values = values
 
 
 @builtin("print")
@@ -61,11 +81,13 @@ def print_(call: Call) -> Value:
     rgb = print ("-RGBImage")
 
     Save a figure as PNG, JPEG, TIFF, SVG, PDF or EPS, by the file's ending or an option such as
-    -dpng. -r300 sets the dots per inch (150), -S800,600 the size in pixels, and -f2 the figure.
+    -dpng. -r300 sets the dots per inch (150), -S800,600 the size in pixels, -FTimes:14 the font,
+    and -f2 the figure.
 
     Example: plot (1:3); print ("-dpng", fullfile (tempdir (), "plot.png"))
     """
     figure = call.figure() if call.names_axes else call.scene.root.peer
+    font: dict[str, Value] = {}
     name, device, dpi, size, returned = "", "", float(_RESOLUTION), None, False
     for argument in call.rest:
         if type(argument) is float:
@@ -83,6 +105,9 @@ def print_(call: Call) -> Value:
                 dpi = float(match[1]) or units.PIXELS_PER_INCH
             elif match := re.fullmatch(r"-S([1-9]\d*)[, x]+([1-9]\d*)", option):
                 size = np.array(match.groups(), float)
+            elif match := re.fullmatch(r"-F([^:]*):?([1-9]\d*)?", option):
+                font |= {"fontname": match[1]} if match[1] else {}
+                font |= {"fontsize": float(match[2]), "fontunits": "points"} if match[2] else {}
             elif option not in _WITHOUT_EFFECT:
                 raise unsupported("print", f"the option {option}")
     if figure is None or figure.kind != "figure":
@@ -90,13 +115,15 @@ def print_(call: Call) -> Value:
     inches = units.printed_size(figure)
     if size is not None:
         dpi, inches = units.PIXELS_PER_INCH, size / units.PIXELS_PER_INCH
-    if returned:
-        from pyoctave.graphics.render.figure import pixels
-
-        return pixels(figure, dpi, inches)
-    if not name:
+    if not name and not returned:
         raise unsupported("print", "sending a figure to a printer")
-    return _write("print", figure, name, device, dpi, inches)
+    from pyoctave.graphics.render.figure import pixels
+
+    with _in_font(figure, font):
+        if returned:
+            return pixels(figure, dpi, inches)
+        _write("print", figure, name, device, dpi, inches)
+    return None
 
 
 @builtin("saveas")
@@ -170,7 +197,8 @@ def movie(call: Call) -> None:
     frames = items(call.rest.pop(0))
     given = [each.ravel() for each in call.data(most=2)]
     call.done()
-    (times, *chosen), (rate,) = *given, *([1], [12])[len(given) :]
+    counts, rates = given + [np.ones(1), np.full(1, 12)][len(given) :]
+    times, chosen, rate = counts[:1].sum(), counts[1:], rates.sum()
     if not rate > 0 or not all(1 <= place <= len(frames) for place in chosen):
         raise call.error("N must choose frames that exist, and FPS must be positive")
     frames = [frames[int(place) - 1] for place in chosen] or frames

@@ -13,7 +13,7 @@ from pyoctave.graphics.property_types import flat, is_number
 from pyoctave.graphics.screen import Screen
 from pyoctave.library.graphics.calls import Call, command, declare_command, set_properties
 from pyoctave.runtime.registry import builtin
-from pyoctave.values.convert import column
+from pyoctave.values.convert import cell, column
 from pyoctave.values.kinds import count_of
 from pyoctave.values.model import EMPTY, Value
 
@@ -331,3 +331,32 @@ def ginput(call: Call) -> tuple[Value, ...]:
             found.append((event.xdata, event.ydata, button))
     table = np.array(found, float).reshape(-1, 3)
     return (table[:, :2],) if call.nargout < 2 else tuple(map(column, table.T))
+
+
+@builtin("graphics_toolkit")
+@command
+def graphics_toolkit(call: Call) -> str | None:
+    """name = graphics_toolkit ()
+    graphics_toolkit (name)
+
+    The library that draws figures, which is always Matplotlib. Octave's "qt", "fltk" and "gnuplot"
+    are accepted, so that scripts which choose one run.
+
+    Example: graphics_toolkit ()
+    """
+    call.values(most=1)
+    chosen = call.word("qt", "fltk", "gnuplot", "matplotlib")
+    if call.rest:
+        raise call.error(f"{call.rest[0]} toolkit is not available")
+    return "matplotlib" if call.nargout or not chosen else None
+
+
+@builtin("available_graphics_toolkits loaded_graphics_toolkits")
+def available_graphics_toolkits() -> Value:
+    """names = available_graphics_toolkits ()
+
+    A cell array with the name of the one library that draws figures.
+
+    Example: available_graphics_toolkits ()
+    """
+    return cell(["matplotlib"])

@@ -88,7 +88,7 @@ def fplot(call: Call) -> Value:
     style = [call.rest.pop(0)] if call.has(str) and line_spec(call.rest[0]) else []
     numbers = [each.sum() for each in numbers + call.data(most=2)]
     tolerance = min((each for each in numbers if 0 < each < 1), default=2e-3)
-    x = np.linspace(box[0], box[1], int(max([*numbers, 41])))[:, None]
+    x = np.linspace(box[0], box[1], call.count(np.max([*numbers, 41]), "N"))[:, None]
     y = formula(x)
     rough = np.arange(len(x) - 1)
     for _ in range(12):
@@ -127,13 +127,15 @@ def _easy(call: Call, reach: tuple[float, float]) -> tuple[list[_Formula], Array
     domain, count = np.array(reach), 0
     for given in call.data(most=2):
         if given.size == 1:
-            count = int(given.item())
+            count = call.count(given, "N", 2)
         elif given.size in (2, 4):
             domain = given.ravel()
         elif given.size:
             raise call.error("DOM must be a 2-element or 4-element vector")
     if not formulas:
         raise invalid_call(call.who)
+    if not np.isfinite(domain).all():
+        raise call.error("DOM must be finite")
     return formulas, np.resize(domain, 4), count
 
 
@@ -152,7 +154,7 @@ def _curve(call: Call) -> Graphic | list[Graphic]:
     formulas, domain, count = _easy(call, reach)
     animated = call.word("animate")
     call.done()
-    first, t = formulas[0], np.linspace(*domain[:2], count or 500)[:, None]
+    first, t = formulas[0], np.linspace(domain[0], domain[1], count or 500)[:, None]
     if len(formulas) not in {"ezplot": (1, 2), "ezplot3": (3,), "ezpolar": (1,)}[call.who]:
         raise invalid_call(call.who)
     if call.who == "ezpolar":
@@ -189,7 +191,9 @@ def _without_poles(y: Array) -> Array:
 
 
 def _grid(domain: Array, count: int) -> tuple[Array, ...]:
-    return np.meshgrid(np.linspace(*domain[:2], count), np.linspace(*domain[2:], count))
+    return np.meshgrid(
+        np.linspace(domain[0], domain[1], count), np.linspace(domain[2], domain[3], count)
+    )
 
 
 def _sheet(draw: Callable[[Call], Any], call: Call) -> Any:

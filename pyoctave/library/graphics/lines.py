@@ -217,7 +217,8 @@ def line(call: Call) -> list[Graphic]:
 def _comet(call: Call) -> None:
     count = 3 if call.who == "comet3" else 2
     data = call.values(1, count + 1)
-    call.done()
+    if call.rest or not all(doubles(each).size for each in data):
+        raise invalid_call(call.who)
     delay = data.pop() if len(data) > count else 5 / doubles(data[0]).size
     if len(data) == 1 and count == 3:
         data[:0] = [np.arange(1.0, doubles(data[0]).size + 1)[None]] * 2
@@ -309,6 +310,8 @@ def spy(call: Call) -> None:
 
 def _joined(call: Call, places: Array, paths: Array) -> Array:
     """x and y of strokes through numbered points, with a NaN after each stroke."""
+    if places.shape[1:] not in ((2,), (3,)) or paths.ndim > 2:
+        raise call.error("each point must have an x and a y")
     if paths.size and not 0 <= paths.min() <= paths.max() < len(places):
         raise call.error("there are fewer points than the indices need")
     return broken(points(places[:, 0], places[:, 1])[paths.astype(int)])[:, :2].T
@@ -327,7 +330,7 @@ def gplot(call: Call) -> Value:
     """
     adjacency, places = call.values(2, 2)
     stored = adjacency.matrix if type(adjacency) is Sparse else doubles(adjacency)
-    x, y = _joined(call, doubles(places), np.column_stack(stored.T.nonzero()[::-1]))
+    x, y = _joined(call, doubles(places).real, np.column_stack(stored.T.nonzero()[::-1]))
     if call.nargout:
         return x[:, None], y[:, None]
     return plot_groups(call.on("gplot", x[None], y[None], *call.rest))
@@ -335,6 +338,8 @@ def gplot(call: Call) -> Value:
 
 def triangle_edges(call: Call) -> list[Graphic]:
     corners, x, y = call.data(3, 3)
+    if x.size != y.size or corners.ndim > 2:
+        raise call.error("X and Y must have the same number of elements")
     places = np.column_stack([x.ravel(order="F"), y.ravel(order="F")])
     x, y = _joined(call, places, np.column_stack([corners, corners[:, :1]]) - 1)
     return plot_groups(call.on(call.who, x[None], y[None], *call.rest))

@@ -20,7 +20,7 @@ _TETRAHEDRON = np.array([[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]])
 def _polygons(call: Call, vectors: list[Array]) -> dict[str, Value]:
     columns = [as_columns(each) for each in vectors]
     try:
-        columns = np.broadcast_arrays(*columns)
+        columns = list(np.broadcast_arrays(*columns))
     except ValueError:
         raise call.error("X, Y, and Z must have the same size") from None
     return {f"{axis}data": simplify(each) for axis, each in zip("xyz", columns)}
@@ -31,7 +31,7 @@ def _coloring(call: Call, color: Value, shape: tuple[int, ...]) -> dict[str, Val
     if isinstance(color, str):
         spec = call.on(call.who, color).spec()
         return {"facecolor": TABLES["patch"]["facecolor"].check("facecolor", spec.color or color)}
-    data = doubles(color)
+    data = doubles(color).real
     if data.shape == (1, 3) and 0 <= data.min() <= data.max() <= 1:
         return {"facecolor": data}
     if data.shape == (shape[1], 3) != shape:
@@ -77,7 +77,7 @@ def patch(call: Call) -> Graphic:
 
 
 def _fill(call: Call, count: int) -> list[Graphic]:
-    groups = []
+    groups: list[dict[str, Value]] = []
     while not groups or call.rest and is_number(call.rest[0]):
         values = _polygons(call, call.data(count, count))
         if not call.rest:

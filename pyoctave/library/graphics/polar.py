@@ -8,7 +8,6 @@ from pyoctave.errors import invalid_call
 from pyoctave.graphics import access
 from pyoctave.graphics.model import Graphic
 from pyoctave.graphics.ticks import tick_step
-from pyoctave.library.graphics.bars import bin_counts
 from pyoctave.library.graphics.calls import Call, as_columns, command
 from pyoctave.library.graphics.limits import apply_axis_option
 from pyoctave.library.graphics.lines import plot_groups
@@ -35,7 +34,7 @@ def polar_lines(call: Call, places: Array) -> list[Graphic]:
         outer = np.ceil(reach / step - 1e-9) * step
         axes.update(rtick=np.arange(0, outer + step / 2, step)[None])
         for name in ("xlim", "ylim"):
-            access.put(axes, name, np.array([[-1.1, 1.1]]) * outer)
+            access.put(axes, name, np.array([[-1.17, 1.17]]) * outer)
     return lines
 
 
@@ -110,15 +109,19 @@ def rose(call: Call) -> Value:
     Example: rose (randn (1, 200))
     """
     theta, bins, *_ = [*call.data(1, 2), np.array(20)]
-    if call.rest or not bins.size or bins.size == 1 and not bins.item() >= 1:
+    if call.rest or not bins.size:
         raise invalid_call("rose")
     turn = 2 * np.pi
     if bins.size == 1:
-        bins = (np.arange(int(bins.item())) + 0.5) * turn / int(bins.item())
+        count = call.count(bins, "NBINS")
+        bins = (np.arange(count) + 0.5) * turn / count
     centres = np.sort(bins.ravel() % turn)
-    ends = (centres + np.append(centres[1:], centres[0] + turn)) / 2
-    starts = np.append(ends[-1] - turn, ends[:-1])
-    counts = bin_counts((theta.reshape(-1, 1) - starts[0]) % turn + starts[0], centres)
+    edges = (centres + np.append(centres[1:], centres[0] + turn)) / 2
+    if edges[-1] >= turn - 1e-9:
+        edges = np.append(edges[-1] - turn, edges[:-1]).clip(0)
+    starts, ends = edges, np.append(edges[1:], edges[0] + turn)
+    turned = (theta[np.isfinite(theta)] - edges[0]) % turn + edges[0]
+    counts = np.histogram(turned, np.append(starts, ends[-1]))[0][:, None].astype(float)
     angles = np.column_stack([0 * ends, starts, ends, 0 * ends]).reshape(-1, 1)
     radii = (counts * [0, 1, 1, 0]).reshape(-1, 1)
     return (angles, radii) if call.nargout > 1 else polar_lines(call, radii * np.exp(1j * angles))

@@ -24,7 +24,7 @@ from pyoctave.values.convert import simplify
 from pyoctave.values.model import Array, Value
 
 _ERROR_FORMATS = {"~>": "xyerr", "~": "yerr", ">": "xerr"}
-_ERROR_NAMES = {"yerr": ("ldata", "udata"), "xerr": ("xldata", "xudata")}
+_ERROR_NAMES = {"yerr": ["ldata", "udata"], "xerr": ["xldata", "xudata"]}
 _ERROR_NAMES["xyerr"] = _ERROR_NAMES["xerr"] + _ERROR_NAMES["yerr"]
 
 
@@ -120,7 +120,8 @@ def area(call: Call) -> list[Graphic]:
 
 
 def _errorbars(call: Call, scales: str = "") -> list[Graphic]:
-    axes, made = call.new_plot(box="on"), []
+    axes = call.new_plot(box="on")
+    made: list[Graphic] = []
     axes.update(**logarithmic(scales))
     while not made or call.rest and not call.has(str):
         data = call.data(2, 6)

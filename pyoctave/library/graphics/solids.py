@@ -21,11 +21,9 @@ def _drawn_or_returned(call: Call, *grids: Array) -> Grids | None:
     return None
 
 
-def _count(call: Call, least: int = 1) -> int:
+def _count(call: Call) -> int:
     given = call.data(most=1)
-    if given and not (given[0].size == 1 and least <= given[0].item() < np.inf):
-        raise call.error(f"N must be a real scalar > {least - 1}")
-    return int(given[0].item()) if given else 20
+    return call.count(given[0], "N") if given else 20
 
 
 def _unit_sphere(count: int) -> Grids:
@@ -86,9 +84,7 @@ def cylinder(call: Call) -> Grids | None:
 def _sample_grid(call: Call, count: int, reach: float) -> Grids:
     given = call.data(most=2) or [np.array(count)]
     if given[0].size == 1 and len(given) == 1:
-        if not given[0].item() > 1:
-            raise call.error("number of grid lines N must be greater than 1")
-        given = [np.linspace(-reach, reach, int(given[0].item()))]
+        given = [np.linspace(-reach, reach, call.count(given[0], "number of grid lines N", 2))]
     x, y = given[0], given[-1]
     if x.size == max(x.shape) and y.size == max(y.shape):
         return np.meshgrid(x, y)

@@ -51,10 +51,12 @@ def surface(call: Call) -> Graphic:
 
 def _with_curtain(data: list[Array]) -> list[Array]:
     """A grid with a border that drops straight to its lowest level."""
-    x, y, z, colors = (np.broadcast_to(each, data[2].shape) for each in data)
-    x, y = (np.pad(each, 1, "edge") for each in (x, y))
-    floor = np.fmin.reduce(z, axis=None)
-    return [x, y, np.pad(z, 1, constant_values=floor), np.pad(colors, 1, "edge")]
+    x, y, z, colors = data
+    if not z.size or not colors.size:
+        return data
+    x, y = (np.pad(np.broadcast_to(each, z.shape), 1, "edge") for each in (x, y))
+    colors = np.pad(colors, [(1, 1), (1, 1), (0, 0)][: colors.ndim], "edge")
+    return [x, y, np.pad(z, 1, constant_values=np.fmin.reduce(z, axis=None)), colors]
 
 
 def surface_plot(call: Call) -> Graphic | list[Graphic]:
@@ -192,7 +194,8 @@ def surfl(call: Call) -> Graphic | list[Graphic]:
     source = direction(*source) if source.size == 2 else source / np.linalg.norm(source)
     if mode == "light":
         return [_add_surface(call, [*grid, grid[2]]), axes.add("light", position=source[None])]
-    normals = _normals(*(each / (np.nanmax(each) - np.nanmin(each) or 1) for each in grid))
+    spreads = (np.ptp(finite) if (finite := e[np.isfinite(e)]).size else 0 for e in grid)
+    normals = _normals(*(each / (spread or 1) for each, spread in zip(grid, spreads)))
     normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
     facing, eye = (normals @ source).clip(0), direction(azimuth, elevation)
     glint = (2 * facing * (normals @ eye) - source @ eye).clip(0) ** strengths[3]

@@ -110,7 +110,11 @@ def _level_surface(axes: list[Array], values: Array, level: float) -> tuple[Arra
         for ends in (low, high)
     )
     share = (level - flat[low]) / (flat[high] - flat[low])
-    return faces.reshape(-1, 3) + 1.0, start + share[:, None] * (end - start)
+    faces, vertices = faces.reshape(-1, 3), start + share[:, None] * (end - start)
+    first, second, third = vertices[faces.T]
+    uphill = (np.cross(second - first, third - first) * (end - start)[faces[:, 0]]).sum(axis=1) > 0
+    faces[~uphill] = faces[~uphill, ::-1]  # so that all faces wind the same way
+    return faces + 1.0, vertices
 
 
 @builtin("isosurface")
@@ -129,7 +133,7 @@ def isosurface(call: Call) -> Value:
         raise unsupported("isosurface", '"noshare"')
     call.done()
     given = extras.pop(0) if extras and extras[0].size <= 1 else np.zeros(0)
-    level = given.item() if given.size else (np.nanmin(values) + np.nanmax(values)) / 2
+    level = given.item() if given.size else float(np.nan_to_num(values).mean())
     faces, vertices = _level_surface(axes, values, level)
     surface = {"faces": faces, "vertices": vertices}
     if extras:
@@ -169,7 +173,8 @@ def isonormals(call: Call) -> Array | None:
     slopes = interpolator(axes, np.stack([along_x, along_y, along_z], axis=-1))
     normals = sign * slopes(patch_mesh(patch).vertices if patch else places)
     if patch and not call.nargout:
-        return access.put(patch, "vertexnormals", normals)
+        access.put(patch, "vertexnormals", normals)
+        return None
     return normals
 
 
@@ -188,7 +193,7 @@ def smooth3(call: Call) -> Array:
     (values,), method = call.data(1, 1), call.word("box", "b", "gaussian", "g")
     given = call.data(most=2)
     call.done()
-    sizes, deviation = [*given, *(np.array(3), np.array(0.65))[len(given) :]]
+    sizes, deviation = given + [np.array(3), np.array(0.65)][len(given) :]
     if values.ndim != 3 or sizes.size not in (1, 3) or (sizes % 2 != 1).any():
         raise call.error("DATA must be a 3-D array, and SZ one or three odd numbers")
     for axis, size in enumerate(np.resize(sizes, 3)):
