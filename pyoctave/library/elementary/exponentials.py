@@ -7,14 +7,14 @@ import math
 import numpy as np
 
 from pyoctave.errors import OctaveError
-from pyoctave.library.elementary.mapping import Rule, accurate, beyond, declare_mapper
+from pyoctave.library.elementary.mapping import Rule, accurate, beyond, declare_mapper, map_numbers
 from pyoctave.library.elementary.parts import magnitude
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
 from pyoctave.values.arithmetic import from_parts
-from pyoctave.values.convert import cast, doubles, floating, simplify, sparse, wrong_type
+from pyoctave.values.convert import cast, doubles, floating, simplify, wrong_type
 from pyoctave.values.kinds import is_complex, is_float, is_integer, is_numeric, is_single
-from pyoctave.values.model import SINGLE, Array, Sparse, Value
+from pyoctave.values.model import SINGLE, Array, Value
 from pyoctave.values.operators import power
 from pyoctave.values.promotion import elementwise
 
@@ -34,22 +34,24 @@ def _complex_log1p(z: Array) -> Array:
     return np.where(np.abs(z) < 0.5, small, np.log(1 + z))
 
 
-sqrt = declare_mapper(
+_sqrt, _log = beyond(0, np.inf, np.sqrt), beyond(0, np.inf, accurate(np.log))
+
+declare_mapper(
     "sqrt",
     "The square root of each element, which is complex for a negative one.",
     "[4 9 -1]",
-    beyond(0, np.inf, np.sqrt),
+    _sqrt,
     math.sqrt,
     diagonal=True,
 )
 declare_mapper("cbrt", "The real cube root.", "-8", accurate(np.cbrt), math.cbrt, real=True)
 declare_mapper("exp", "e to the power of each element.", "[0 1]", accurate(np.exp), math.exp)
 declare_mapper("expm1", "exp (x) - 1, accurate near 0.", "1e-20", accurate(np.expm1), math.expm1)
-log = declare_mapper(
+declare_mapper(
     "log",
     "The natural logarithm of each element, which is complex for a negative one.",
     "[1 e]",
-    beyond(0, np.inf, accurate(np.log)),
+    _log,
     math.log,
 )
 declare_mapper(
@@ -80,9 +82,9 @@ def log2(x: Value, *, nargout: int) -> Value:
 
     Example: [f, e] = log2 (10)
     """
-    elements = floating(x, "log2")
     if nargout < 2:
-        return sparse(_log2(elements)) if type(x) is Sparse else _log2(elements)
+        return map_numbers(_log2, x, "log2")
+    elements = floating(x, "log2")
     exponents = np.frexp(magnitude(elements))[1]
     fractions = np.ldexp(elements.real, -exponents)
     if elements.dtype.kind == "c":
@@ -107,9 +109,7 @@ def pow2(x: Value, e: Value = None) -> Value:
             raise wrong_type(argument, "pow2")
     if e is not None:
         return elementwise("pow2", _scaled, x, e)
-    elements = floating(x)
-    result = 2**elements if is_complex(x) else accurate(np.exp2)(elements)
-    return sparse(result) if type(x) is Sparse else result
+    return map_numbers(accurate(np.exp2), x, "pow2")
 
 
 def _scaled(fractions: Array, exponents: Array) -> Array:
@@ -182,7 +182,7 @@ def realsqrt(x: Value) -> Value:
 
     Example: realsqrt (2)
     """
-    return _real_result("realsqrt", sqrt(x))
+    return _real_result("realsqrt", map_numbers(_sqrt, x, "realsqrt"))
 
 
 @builtin("reallog", scalar=math.log)
@@ -193,7 +193,7 @@ def reallog(x: Value) -> Value:
 
     Example: reallog (2)
     """
-    return _real_result("reallog", log(x))
+    return _real_result("reallog", map_numbers(_log, x, "reallog"))
 
 
 @builtin("realpow")

@@ -35,8 +35,8 @@ def declare_mapper(
     integers: Rule | None = None,
     real: bool = False,
     diagonal: bool = False,
-) -> Callable[[Value], Value]:
-    """Declare a mapper and return it.
+) -> None:
+    """Declare a built-in that applies the rule.
 
     Integers become doubles unless there is a rule for them; only a mapper with that rule takes
     characters. A `real` mapper refuses complex numbers. A `diagonal` one keeps that form.
@@ -58,14 +58,15 @@ def declare_mapper(
         if type(x) is Diagonal and diagonal:
             entries = rule(x.diagonal)
             return Diagonal(entries if entries.imag.any() else entries.real, x.shape)
-        return map_sparse(rule, x) if type(x) is Sparse else rule(floating(x))
+        return map_numbers(rule, x, name)
 
     mapper.elementwise = True  # type: ignore[attr-defined]
-    return mapper
 
 
-def map_sparse(rule: Rule, x: Sparse) -> Sparse:
-    """Only the stored elements are visited, if zero maps to zero."""
+def map_numbers(rule: Rule, x: Value, who: str) -> Value:
+    """Of a sparse matrix only the stored elements are visited, if zero maps to zero."""
+    if type(x) is not Sparse:
+        return rule(floating(x, who))
     from pyoctave.values.sparse_operators import with_entries
 
     if rule(np.zeros(1)).any():
@@ -85,11 +86,19 @@ def accurate(function: np.ufunc) -> Rule:
             return rule(x.astype(DOUBLE)).astype(x.dtype)
         if x.size >= FEW:
             return function(x)
-        result = np.empty_like(x, order="F")
-        function(x.ravel("F")[::-1], result.ravel("F")[::-1])  # a backward loop is not vectorised
-        return result
+        return unvectorised(function, x)
 
     return rule
+
+
+def unvectorised(function: np.ufunc, *operands: Array) -> Array:
+    """For operands of one shape. NumPy calls the C library when it must loop backwards."""
+    first = operands[0]
+    if first.size == 1:
+        return unvectorised(function, *[x.repeat(2) for x in operands])[:1].reshape(first.shape)
+    result = np.empty(first.shape, first.dtype, "F")
+    function(*[x.ravel("F")[::-1] for x in operands], result.ravel("F")[::-1])
+    return result
 
 
 def one_by_one(scalar: Callable[[float], float], rule: Rule) -> Rule:

@@ -16,6 +16,7 @@ from pyoctave.library.elementary.mapping import (
     beyond,
     declare_mapper,
     one_by_one,
+    unvectorised,
 )
 from pyoctave.library.elementary.parts import magnitude
 from pyoctave.runtime.registry import builtin
@@ -81,10 +82,7 @@ def _without_integers(x: Value) -> Value:
 def angles(y: Array, x: Array) -> Array:
     if max(x.size, y.size) >= FEW:
         return np.arctan2(y, x)
-    y, x = np.broadcast_arrays(y, x)  # as in `accurate`, a backward loop calls the C library
-    result = np.empty(x.shape, x.dtype)
-    np.arctan2(y.ravel()[::-1], x.ravel()[::-1], result.ravel()[::-1])
-    return result
+    return unvectorised(np.arctan2, *np.broadcast_arrays(y, x))
 
 
 @builtin("atan2")
