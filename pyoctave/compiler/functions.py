@@ -24,6 +24,7 @@ from pyoctave.compiler.expressions import Expressions
 from pyoctave.compiler.nodes import Nodes, function_key, variable_key
 from pyoctave.compiler.scopes import Scope, Usage
 from pyoctave.compiler.statements import Body, Statements
+from pyoctave.compiler.validation import without_argument_blocks
 from pyoctave.syntax import tree
 
 ANONYMOUS = "@<anonymous>"
@@ -89,6 +90,7 @@ class Compiler:
         return self._open_code(name, scope, [], body)
 
     def function(self, node: tree.Function) -> Compiled:
+        node = without_argument_blocks(node)
         parameters = tuple(parameter.name for parameter in node.parameters)
         code = self._code(self._function(node, None, node.name))
         return node.name, parameters, node.outputs, node.at, code
@@ -121,7 +123,7 @@ class Compiler:
         nested = [
             each for each in tree.walk(node.body, tree.Function) if type(each) is tree.Function
         ]
-        usage = Usage((node.parameters, node.argument_blocks, node.body))
+        usage = Usage((node.parameters, node.body))
         own = {parameter.name for parameter in node.parameters}.union(node.outputs) - {"~"}
         shared = _shared_variables(node, usage, nested, parent) - own - {"ans"}
         scope = Scope(usage, own | shared, usage.is_open(own | shared))
@@ -134,12 +136,13 @@ class Compiler:
             expressions.runs_often = True
             statements = Statements(expressions, lambda _: [], lambda: self._leave(node))
             most = None if node.outputs[-1:] == ("varargout",) else len(node.outputs)
-            counted = scope.is_open or "nargin" in usage.mentioned or bool(node.argument_blocks)
+            counted = scope.is_open or "nargin" in usage.mentioned
             signature, entry = self._entry(node.name, node.parameters, most, counted)
             unset = scope.variables - shared - {each.name for each in node.parameters}
             if unset:
                 entry.append(nodes.assign(map(variable_key, sorted(unset)), None))
-            entry += [self._function(each, scope, function_key(each.name)) for each in nested]
+            for each in map(without_argument_blocks, nested):
+                entry.append(self._function(each, scope, function_key(each.name)))
             body = self._defaults(node, statements) + statements.block(node.body)
         with nodes.at((*node.at[2:], *node.at[2:])):
             body.append(self._leave(node))
@@ -201,7 +204,7 @@ class Compiler:
         return [nodes.do(nodes.call("push", frame)), nodes.attempt(body, handlers, [final])]
 
     def _defaults(self, node: tree.Function, statements: Statements) -> Body:
-        """Default values, from the parameter list or `arguments` blocks, and those blocks' checks."""
+        """Give the parameters that were left out their default values."""
         nodes, value = self.nodes, statements.expressions.value
         body: Body = []
         for each in node.parameters:

@@ -70,6 +70,9 @@ class Statements:
     def _evaluate(self, node: tree.Evaluate) -> Body:
         nodes, assignments = self.nodes, self.expressions.assignments
         expression = ungrouped(node.expression)
+        called = getattr(expression, "base", expression)
+        if type(called) is tree.Superclass and called.name in self.scope.defined:
+            expression = tree.Assign(tree.Name(called.name, called.at), "", expression, node.at)
         if type(expression) is tree.Assign:
             shown = [assignments.show(expression.target)] if node.show else []
             body = [nodes.do(action) for action in assignments.single(expression) + shown]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyoctave.errors import OctaveError
-from pyoctave.runtime.registry import too_many_outputs
+from pyoctave.runtime.registry import too_many_inputs, too_many_outputs
 from pyoctave.values.convert import cell, items
 from pyoctave.values.kinds import is_cell, is_empty
 from pyoctave.values.model import CELL, EMPTY, Array, Step, Value
@@ -31,8 +31,7 @@ class Ignoring(int):
 
 def refuse_call(name: str, extra: Sequence[Value], nargout: int, most: int | None) -> None:
     if extra:
-        message = f"{name}: function called with too many inputs"
-        raise OctaveError(message, "Octave:invalid-fun-call")
+        raise too_many_inputs(name)
     if most is not None and nargout > most:
         raise too_many_outputs(name)
     raise OctaveError("max_recursion_depth exceeded")

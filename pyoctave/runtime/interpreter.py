@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, TypeVar
 
 from pyoctave.errors import OctaveError
@@ -143,6 +144,16 @@ class Interpreter:
         self.last_error = as_octave_error(problem)
         return self.last_error
 
+    def finalize(self, who: str, action: Any, *arguments: Value) -> None:
+        """Run the clean-up of an object that nothing holds any more. Its errors are only warnings."""
+        last = self.last_error
+        try:
+            action(0, *arguments)
+        except Exception as problem:
+            message = f"{who}: error caught while executing handler function:\n{self.caught(problem).message}"
+            self.console.write_error(f"warning: {message}\n\n")
+        self.last_error = last
+
     def show(self, name: str, value: Value) -> None:
         if isinstance(value, Object):
             if display := value.method("display"):
@@ -153,10 +164,14 @@ class Interpreter:
                 disp(0, value)
                 self.console.write("\n")
                 return
+        self.console.write(self._named(name, value))
+
+    @cached_property
+    def _named(self) -> Callable[[str, Value], str]:
         from pyoctave.display.settings import Settings
         from pyoctave.display.values import named
 
-        self.console.write(named(name, value, self.state(Settings)))
+        return lambda name, value: named(name, value, self.state(Settings))
 
     # Functions
 

@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 
 from pyoctave.cache import cached, source_stamp
 from pyoctave.errors import OctaveError
+from pyoctave.runtime.missing import note_on
 from pyoctave.runtime.registry import find_builtin, modules
 from pyoctave.runtime.traces import running_locations
 from pyoctave.runtime.units import Unit
@@ -47,6 +48,8 @@ class Lookup:
         self._builtins: dict[str, Function] = {}
         self._methods: set[str] = set()  # of all the classes that have instances
         self._linked: WeakKeyDictionary[Unit, set[str]] = WeakKeyDictionary()
+        self._dispatchers: dict[str, partial[Any]] = {}
+        self._overloaded: list[str] | None = None
         self._compiler_stamp = ""
 
     def find(self, name: str, unit: Unit, plain: Function | None = None) -> Function | None:
@@ -58,17 +61,17 @@ class Lookup:
             self.relink()
             plain = self._local(name, unit.home) or self._anywhere(name, unit)
         if name in self._methods or self._overloads_plain_class(name):
-            return partial(self._dispatch, name, plain or self.instead_of(name, unit))
+            return self._dispatcher(name, plain or self.instead_of(name, unit))
         return plain
 
     def find_written(self, name: str, unit: Unit) -> Function | None:
         """As `find`, among the functions that are in files."""
-        return self._local(name, unit.home) or (None if name in self.defined else self._filed(name))
+        return self._local(name, unit.home) or (None if name in self.defined else self.filed(name))
 
     def _anywhere(self, name: str, unit: Unit) -> Function | None:
         return (
             self.defined.get(name)
-            or self._filed(name)
+            or self.filed(name)
             or self.builtin(name)
             or self._package(name)
             or unit.home.later_function(name)
@@ -103,10 +106,11 @@ class Lookup:
                 return os.path.join(folder, f"{last}.m")
         return next(self.path.holding(f"{last}.m", packages), None)
 
-    def _filed(self, name: str) -> Function | None:
+    def filed(self, name: str) -> Function | None:
         if name not in self._on_path:
             file = self.file_of(name)
-            self._on_path[name] = self.in_file(file, name) if file else None
+            function = self.in_file(file, name) if file else None  # which may relink
+            self._on_path[name] = function
         return self._on_path[name]
 
     def builtin(self, name: str) -> Function | None:
@@ -125,7 +129,7 @@ class Lookup:
 
     def _static_method(self, name: str) -> Function | None:
         owner, _, method = name.rpartition(".")
-        found = getattr(self._filed(owner), "static_method", None) if owner else None
+        found = getattr(self.filed(owner), "static_method", None) if owner else None
         return found(method) if found else None
 
     def instead_of(self, name: str, unit: Unit) -> Function:
@@ -138,8 +142,6 @@ class Lookup:
             if value is not None:
                 return apply(value, name, nargout, *arguments) if arguments else value
             where = f" near line {place.line}, column {place.column + 1}" if place else ""
-            from pyoctave.runtime.missing import note_on
-
             raise OctaveError(
                 f"'{name}' undefined{where}{note_on(name)}",
                 "Octave:undefined-function",
@@ -154,17 +156,31 @@ class Lookup:
 
     def add_methods(self, names: Iterable[str]) -> None:
         """Calls of these names must now look at their arguments' classes."""
-        if not self._methods.issuperset(names):
-            self._methods.update(names)
-            self.relink()
+        if added := set(names) - self._methods:
+            self._methods |= added
+            self.relink(added)
+
+    def _dispatcher(self, name: str, plain: Function) -> Function:
+        """A built-in's is kept, and shows what it stands before, so that native code can use it."""
+        if name in self._dispatchers and self._dispatchers[name].args[1] is plain:
+            return self._dispatchers[name]
+        dispatcher = partial(self._dispatch, name, plain)
+        if name in self._methods and hasattr(plain, "builtin"):
+            dispatcher.builtin = plain.builtin  # type: ignore[attr-defined]
+            self._dispatchers[name] = dispatcher
+        return dispatcher
 
     def _overloads_plain_class(self, name: str) -> bool:
         return any(self._plain_method(each, name) for each in self._plain_classes())
 
     def _plain_classes(self) -> list[str]:
         """The built-in classes that have a folder of methods on the path."""
-        listings = map(self.path.listing, self.path.searched())
-        return [each[1:] for listing in listings for each in _PLAIN_CLASS_FOLDERS & listing]
+        if self._overloaded is None:
+            listings = map(self.path.listing, self.path.searched())
+            self._overloaded = [
+                x[1:] for listing in listings for x in _PLAIN_CLASS_FOLDERS & listing
+            ]
+        return self._overloaded
 
     def _plain_method(self, class_name: str, name: str) -> Function | None:
         for folder in self.path.holding(f"@{class_name}"):
@@ -236,18 +252,23 @@ class Lookup:
 
     def define(self, name: str, function: Function) -> None:
         self.defined[name] = function
-        self.relink()
+        self.relink({name})
 
     def linked(self, unit: Unit, key: str) -> None:
         """Note that a unit's stub was replaced."""
         self._linked.setdefault(unit, set()).add(key)
 
-    def relink(self) -> None:
+    def relink(self, names: set[str] | None = None) -> None:
+        """Look up these names again when they are next called, or else all names."""
         self.generation += 1
-        self._on_path.clear()
+        if names is None:
+            self._on_path.clear()
+            self._overloaded = None
+        changed = names and {f"@{name}" for name in names}
         for unit, keys in list(self._linked.items()):
-            unit.unlink(keys)
-        self._linked.clear()
+            unit.unlink(keys & changed if changed else keys)
+        if names is None:
+            self._linked.clear()
         for action in self.on_relink:
             action()
 
@@ -283,7 +304,7 @@ class Package:
     def __call__(self, nargout: int, *arguments: Value) -> Value:
         if nargout is NAMESPACE:
             return _Members(self)
-        return self.lookup.instead_of(self.name, self.lookup.session.unit)(nargout, *arguments)
+        raise OctaveError("invalid meta.package indexing")
 
 
 class _Members(Object):

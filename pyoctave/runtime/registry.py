@@ -32,6 +32,7 @@ from typing import Any, TypeVar
 
 from pyoctave.cache import cached, python_files, source_stamp
 from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.runtime.missing import is_core
 from pyoctave.values.convert import simplify
 from pyoctave.values.model import Function, Value
 
@@ -80,7 +81,7 @@ class Builtin:
                 except (ValueError, ArithmeticError):
                     pass
             if not least <= len(arguments) <= most:
-                raise invalid_call(name)
+                raise _wrong_count(name, len(arguments) > most)
             result = run(*arguments, nargout=nargout) if counts_outputs else run(*arguments)
             form = type(result)
             if form is float or form is bool or form is str:
@@ -119,6 +120,15 @@ def builtin(
         return implementation
 
     return register
+
+
+def _wrong_count(name: str, too_many: bool) -> OctaveError:
+    """Octave words it one way for its own built-ins and another for its function files."""
+    return too_many_inputs(name) if too_many and not is_core(name) else invalid_call(name)
+
+
+def too_many_inputs(name: str) -> OctaveError:
+    return OctaveError(f"{name}: function called with too many inputs", "Octave:invalid-fun-call")
 
 
 def too_many_outputs(name: str) -> OctaveError:

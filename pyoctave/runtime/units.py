@@ -12,8 +12,9 @@ from functools import partial
 from types import CellType, CodeType, FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pyoctave.runtime.handles import AnonymousHandle, NamedHandle
-from pyoctave.values.model import Function
+from pyoctave.runtime.handles import AnonymousHandle, DirectHandle, NamedHandle
+from pyoctave.values.indexing import returned
+from pyoctave.values.model import Function, FunctionHandle, Object
 
 if TYPE_CHECKING:
     from pyoctave.runtime.frames import Shared
@@ -117,7 +118,15 @@ class Unit:
         self.persistents.pop(definition.name, None)
         self.session.lookup.define(definition.name, definition.instantiate())
 
-    def handle(self, name: str) -> NamedHandle:
+    def handle(self, name: str) -> FunctionHandle:
+        first, _, method = name.partition(".")
+        if method and isinstance(held := self.session.frame.get(first), Object):
+            return DirectHandle(
+                name,
+                lambda nargout, *given: returned(
+                    held.index([(".", method), ("(", given)], nargout), nargout
+                ),
+            )
         return NamedHandle(name, self)
 
     def anonymous(self, place: int, *captured: Any) -> AnonymousHandle:

@@ -209,15 +209,7 @@ class Cleanup(Object):
         self.action, self.session = action, session
 
     def __del__(self) -> None:
-        session = self.session
-        last = session.last_error
-        try:
-            self.action.call(0)
-        except Exception as problem:
-            message = session.caught(problem).message
-            text = f"onCleanup: error caught while executing handler function:\n{message}\n"
-            session.console.write_error(f"warning: {text}\n")
-        session.last_error = last
+        self.session.finalize("onCleanup", self.action.call)
 
 
 @builtin("onCleanup")

@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from pyoctave.errors import OctaveError, invalid_call, warn
 from pyoctave.library.language.evaluation import context
 from pyoctave.runtime.interpreter import Interpreter
+from pyoctave.runtime.missing import is_core
 from pyoctave.runtime.registry import builtin, modules
 from pyoctave.syntax.keywords import KEYWORDS
 from pyoctave.values.arguments import text
@@ -60,8 +61,6 @@ def exist(name: Value, kind: Value = "any", *, session: Interpreter) -> float:
         return 7.0
     if kind == "dir" or wanted not in modules():
         return 0.0
-    from pyoctave.runtime.missing import is_core
-
     if is_core(wanted):
         return 0.0 if kind == "file" else 5.0
     return 0.0 if kind == "builtin" else 2.0
