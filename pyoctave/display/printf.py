@@ -11,9 +11,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from math import isfinite
+from operator import eq
 from typing import NamedTuple
-
-import numpy as np
 
 from pyoctave.display.escapes import replace_escapes
 from pyoctave.display.numbers import nonfinite_text
@@ -23,7 +22,7 @@ from pyoctave.values.kinds import is_char, kind_of
 from pyoctave.values.model import Quoted, Value
 
 _CONVERSION = r"%([-+ 0#]*)(\*|\d*)(?:\.(\*|\d*))?(?:hh|ll|[hlL])?([diouxXfFeEgGaAcs%]?)"
-_BULK_SIZE = 8  # from this many numbers on, NumPy checks them quicker than a loop
+_LIMIT = 2**63  # whole numbers from here on print as reals
 
 
 class Conversion(NamedTuple):
@@ -32,13 +31,16 @@ class Conversion(NamedTuple):
     width: str  # digits, "*" or ""
     precision: str | None
     letter: str
+    start: str  # from the % up to the letter
 
 
 class Template(NamedTuple):
     conversions: tuple[Conversion, ...]
     after: str
     python: str  # the same as a Python %-template
-    needs: str  # what `python` is right for, by conversion: d whole, f finite, s text, ? nothing
+    # For each conversion, what `python` is right for: d a whole number, u an int that is not
+    # negative, f a finite number, s text, ? nothing.
+    needs: str
 
 
 def format_text(who: str, template: str, arguments: Sequence[Value]) -> str:
@@ -58,7 +60,7 @@ def format_text(who: str, template: str, arguments: Sequence[Value]) -> str:
                 break
         else:
             return python % tuple(arguments)
-    return _in_bulk(parsed, arguments, who) or _one_by_one(parsed, _Stream(arguments, who))
+    return _in_bulk(parsed, arguments) or _one_by_one(parsed, _Stream(arguments, who))
 
 
 @lru_cache(maxsize=1024, typed=True)
@@ -75,45 +77,73 @@ def _parse(template: str) -> Template | None:
             literal += "%"
             continue
         precision = "0" if precision == "" else precision
-        conversions.append(Conversion(literal, flags, width, precision, letter))
+        conversions.append(_conversion(literal, flags, width, precision, letter))
         literal = ""
     after = literal + text[position:]
-    python = "".join(each.before.replace("%", "%%") + _python(each) for each in conversions)
-    needs = "".join(map(_need, conversions))
-    return Template(tuple(conversions), after, python + after.replace("%", "%%"), needs)
+    python = _python_template(conversions, after, {})
+    return Template(tuple(conversions), after, python, "".join(map(_need, conversions)))
 
 
-def _python(conversion: Conversion, letter: str = "") -> str:
-    _, flags, width, precision, own = conversion
-    return f"%{flags}{width}{'' if precision is None else '.' + precision}{letter or own}"
+def _conversion(
+    before: str, flags: str, width: str, precision: str | None, letter: str
+) -> Conversion:
+    start = f"%{flags}{width}{'' if precision is None else '.' + precision}"
+    return Conversion(before, flags, width, precision, letter, start)
+
+
+def _python_template(conversions: Sequence[Conversion], after: str, letters: dict[int, str]) -> str:
+    """`letters` replaces the letters of some conversions, by their place."""
+    return "".join(
+        each.before.replace("%", "%%") + each.start + letters.get(place, each.letter)
+        for place, each in enumerate(conversions)
+    ) + after.replace("%", "%%")
 
 
 def _need(conversion: Conversion) -> str:
-    _, _, width, precision, letter = conversion
-    if "*" in (width, precision):
+    _, flags, _, precision, letter, start = conversion
+    if "*" in start:
         return "?"
+    if letter in "ouxX" and precision is None and flags in ("", "0", "-"):
+        return "u"
     if letter in "di" and precision is None:
         return "d"
     return "f" if letter in "fFeEgG" else "s" if letter == "s" else "?"
 
 
-def _in_bulk(template: Template, arguments: Sequence[Value], who: str) -> str:
-    """The text for plain numbers that fill the template a whole number of times; else ""."""
-    needs = template.needs
-    if not needs or needs.strip("df") or "s" in needs or "?" in needs or not arguments:
+def _in_bulk(template: Template, arguments: Sequence[Value]) -> str:
+    """The text for finite numbers that fill the template a whole number of times; else ""."""
+    needs, python = template.needs, template.python
+    if not needs or "s" in needs or "?" in needs:
         return ""
-    if not all(kind_of(value) in "fb" for value in arguments):
+    numbers: list[float] = []
+    for value in arguments:
+        if type(value) is float or type(value) is bool:
+            numbers.append(value)
+        elif kind_of(value) in "fbiu" and (elements := numeric(value)).size:
+            numbers += elements.ravel(order="F").tolist()
+        else:
+            return ""
+    step = len(needs)
+    if not numbers or len(numbers) % step or not isfinite(sum(numbers)):
         return ""
-    pieces = [numeric(value, who).ravel(order="F") for value in arguments]
-    count = sum(piece.size for piece in pieces)
-    if count < _BULK_SIZE or count % len(needs) or not all(piece.size for piece in pieces):
-        return ""
-    rows = np.concatenate(pieces, dtype=float).reshape(-1, len(needs))
-    counted = rows[:, [need == "d" for need in needs]]
-    if not np.isfinite(rows).all() or (counted != counted.clip(-9e18, 9e18).round()).any():
-        return ""
-    numbers = rows if "f" in needs else rows.astype(np.int64)
-    return template.python * len(rows) % tuple(numbers.ravel().tolist())
+    letters = {}
+    for place, need in enumerate(needs):
+        if need != "f":
+            column = numbers[place::step]
+            whole = list(map(int, column))
+            if (
+                whole == column
+                and min(whole) >= (-_LIMIT if need == "d" else 0)
+                and max(whole) < _LIMIT
+            ):
+                numbers[place::step] = whole
+            elif not any(map(eq, whole, column)):
+                letters[place] = "g"
+            else:
+                return ""
+    if letters:
+        python = _python_template(template.conversions, template.after, letters)
+    return python * (len(numbers) // step) % tuple(numbers)
 
 
 class _Stream:
@@ -134,8 +164,9 @@ class _Stream:
         return numeric(value, self.who).real.ravel(order="F").tolist()
 
     def _advance(self, position: int) -> None:
-        self.position = position
-        if position >= len(self.pending[-1]):
+        if position < len(self.pending[-1]):
+            self.position = position
+        else:
             self.pending.pop()
             self.position = 0
 
@@ -173,20 +204,20 @@ class _Stream:
 
 
 def _one_by_one(template: Template, stream: _Stream) -> str:
-    pieces = []
+    pieces, pending = [], stream.pending
     while True:
         for conversion in template.conversions:
-            pieces.append(conversion.before)
-            if conversion.width == "*" and stream.pending:
-                conversion = conversion._replace(width=stream.size())
-            if conversion.precision == "*" and stream.pending:
-                conversion = conversion._replace(precision=stream.size())
-            if not stream.pending:
+            before, flags, width, precision, letter, start = conversion
+            pieces.append(before)
+            if "*" in start:
+                width = stream.size() if width == "*" and pending else width
+                precision = stream.size() if precision == "*" and pending else precision
+                conversion = _conversion(before, flags, width, precision, letter)
+            if not pending:
                 return "".join(pieces)
-            element = stream.text() if conversion.letter == "s" else stream.number()
-            pieces.append(_convert(conversion, element))
+            pieces.append(_convert(conversion, stream.text() if letter == "s" else stream.number()))
         pieces.append(template.after)
-        if not stream.pending or not template.conversions:
+        if not pending or not template.conversions:
             return "".join(pieces)
 
 
@@ -195,14 +226,14 @@ def _convert(conversion: Conversion, element: str | float | None) -> str:
     if element is None:
         return _padded("", conversion) if letter in "sc" else ""
     if isinstance(element, str):
-        return _python(conversion) % element
+        return (conversion.start + letter) % element
     if not isfinite(element):
         text = nonfinite_text(element)
         return _padded(
             "+" + text if "+" in conversion.flags and text[0] != "-" else text, conversion
         )
     if letter in "fFeEgG":
-        return _python(conversion) % element
+        return (conversion.start + letter) % element
     if letter in "aA":
         return _hexadecimal(conversion, float(element))
     if letter == "s":
@@ -215,7 +246,7 @@ def _convert(conversion: Conversion, element: str | float | None) -> str:
             return _integer(conversion, min(max(number, -(2**63)), 2**63 - 1))
         if letter not in "di" and 0 <= number <= 2**64:
             return _integer(conversion, min(number, 2**64 - 1))
-    return _python(conversion, "g") % element
+    return (conversion.start + "g") % element
 
 
 def _padded(text: str, conversion: Conversion) -> str:
@@ -227,14 +258,14 @@ def _character(conversion: Conversion, code: int) -> str:
     if not 0 <= code <= 0x10FFFF or 0xD800 <= code < 0xE000:
         return ""
     text = chr(code) if code < 256 else chr(code).encode().decode("latin-1")
-    return _python(conversion, "s") % text
+    return (conversion.start + "s") % text
 
 
 def _integer(conversion: Conversion, number: int) -> str:
     """C's rules, which differ from Python's for signs, precisions and `#`."""
-    _, flags, width, precision, letter = conversion
+    _, flags, width, precision, letter, start = conversion
     if not flags and precision is None:
-        return f"%{width}{letter}" % number
+        return (start + letter) % number
     digits = f"%{letter}" % abs(number) if number or precision != "0" else ""
     digits, prefix = digits.zfill(int(precision or 0)), ""
     if letter in "di":

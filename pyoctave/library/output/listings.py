@@ -158,7 +158,7 @@ def _table(found: list[Variable]) -> str:
     sizes = [shape_text(shape_of(each.value)).split("x", 1) for each in found]
     name_width = max(6, *(len(each.name) for each in found))
     before = max(6, *(len(rows) for rows, _ in sizes))
-    after = max(15, *(len(rest) for _, rest in sizes))
+    after = max(14, *(len(rest) for _, rest in sizes))
     line = f"  %-5s  %-{name_width}s %{before}s%-{after + 1}s  %12s  %s\n"
     lines = [
         line % ("Attr", "Name", "S", "ize", "Bytes", "Class"),

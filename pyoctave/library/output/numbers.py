@@ -97,7 +97,7 @@ def num2str(value: Value, style: Value = None) -> Value:
         precision = integer(style, complaint)
         if precision < 0:
             raise OctaveError(complaint)
-        field = f"%{precision + 7}d" if is_integer(value) else f"%{precision + 7}.{precision}g"
+        field = "%d" if is_integer(value) else f"%{precision + 7}.{precision}g"
     if type(value) is float and "\n" not in field:
         return format_text("num2str", Quoted(field), (value,)).strip()
     if kind_of(value) == "c":
@@ -139,7 +139,8 @@ def _literal_rows(value: Value, precision: Value) -> list[str]:
     field, columns = f"%.{digits[0]}g", numbers.shape[1]
     if numbers.dtype.kind == "c":
         field, numbers = f"{field}%+.{digits[-1]}gi", np.ascontiguousarray(numbers).view(float)
-    return format_text("mat2str", " ".join([field] * columns) + ";", [numbers.T]).split(";")[:-1]
+    entries = format_text("mat2str", field + " ", [numbers.T]).split()
+    return [" ".join(entries[start : start + columns]) for start in range(0, len(entries), columns)]
 
 
 @builtin("mat2str")

@@ -130,6 +130,8 @@ def dec2hex(value: Value, length: Value = 0.0) -> Value:
 
 
 def _read(digits: str, symbols: str) -> float:
+    if 0 < len(digits) < 64 and symbols in _PYTHON_BASES and not digits.strip(symbols):
+        return float(int(digits, len(symbols)))
     total = 0.0
     for symbol in digits:
         if symbol in symbols:

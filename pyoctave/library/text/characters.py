@@ -39,6 +39,11 @@ def shaped_like(text: str, model: Value) -> Value:
     return np.frombuffer(text.encode("latin-1"), CHAR).reshape(model.shape, order="F")
 
 
+def are_plain(values: list[Value]) -> bool:
+    """Whether all are Python strings, which is quicker to ask of all than of each."""
+    return set(map(type, values)) <= {str, Quoted}
+
+
 def each_item(function: Callable[[Value], Value], cells: Array) -> Array:
     """A cell array of the same shape, of the function's results."""
     return cell([simplify(function(item)) for item in items(cells)], cells.shape)
@@ -51,6 +56,9 @@ def from_codes(value: Value, who: str) -> Value:
     if kind_of(value) not in "fbiu":
         raise wrong_type(value, who)
     codes = numeric(value)
+    exact = codes.astype(np.uint8)
+    if (exact == codes).all():
+        return simplify(exact.view(CHAR))
     if codes.dtype.kind == "f":
         if np.isnan(codes).any():
             raise OctaveError("invalid conversion from NaN to character")

@@ -82,6 +82,8 @@ def _flags(string: str, name: str) -> bytes:
 def classify(value: Value, name: str) -> Value:
     if isinstance(value, str) and len(value) == 1:
         return _ascii_table(name)[ord(value)] == 1
+    if isinstance(value, str):
+        return class_mask(value, name)
     if is_cell(value):
         return each_item(lambda item: classify(item, name), value)
     if kind_of(value) not in "fbiuS":
@@ -90,10 +92,10 @@ def classify(value: Value, name: str) -> Value:
 
 
 def class_mask(characters: Value, name: str) -> Array:
-    rows = characters if isinstance(characters, str) else np.moveaxis(characters, 1, 0)
-    flags = np.frombuffer(_flags(flat_text(rows), name), np.bool_)
-    shaped = flags.reshape(shape_of(rows), order="F")
-    return shaped if isinstance(characters, str) else np.moveaxis(shaped, 0, 1)
+    if isinstance(characters, str):
+        return np.ndarray(shape_of(characters), np.bool_, _flags(characters, name))
+    rows = characters.swapaxes(0, 1)
+    return np.ndarray(rows.shape, np.bool_, _flags(flat_text(rows), name), order="F").swapaxes(0, 1)
 
 
 def declare_class(names: str, members: str) -> None:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from operator import itemgetter
 
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
-from pyoctave.library.text.characters import WHITESPACE, cellstr, flat_text
+from pyoctave.library.text.characters import WHITESPACE, are_plain, cellstr, flat_text
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, text, texts
 from pyoctave.values.convert import cell, cell_column, char_rows, column, items
@@ -27,6 +28,8 @@ def _compare(who: str, left: Value, right: Value, key: Callable[[str], str], who
     if not all(is_char(side) or is_cell(side) for side in (left, right)):
         return False
     cells, other = (left, right) if is_cell(left) else (right, left)
+    if isinstance(other, str):
+        return np.equal(_keys(cells, key, 0), np.array(key(other), CELL))
     if not is_cell(other):
         rows = char_rows(other) or [""]
         if len(rows) > 1 and cells.size not in (1, len(rows)):
@@ -41,8 +44,17 @@ def _compare(who: str, left: Value, right: Value, key: Callable[[str], str], who
 
 def _keys(cells: Array, key: Callable[[str], str], missing: int) -> Array:
     """`missing` stands for each item that is not a string."""
-    keys = [key(text(item, "")) if is_char(item) else missing for item in items(cells)]
-    return cell(keys, cells.shape)
+    values = items(cells)
+    if are_plain(values):
+        return cell(list(map(key, values)), cells.shape)
+    return cell([key(text(x, "")) if is_char(x) else missing for x in values], cells.shape)
+
+
+def _folding(*sides: Value) -> Callable[[str], str]:
+    """What lowers ASCII letters. Beside an ASCII string, it does no harm to change other bytes."""
+    if any(isinstance(side, str) and side.isascii() for side in sides):
+        return str.lower
+    return lambda string: string.translate(_LOWER_CASE)
 
 
 def _length(count: Value, who: str) -> int:
@@ -80,7 +92,7 @@ def strcmpi(left: Value, right: Value) -> Value:
     """
     if isinstance(left, str) and isinstance(right, str) and left.isascii():
         return left.lower() == right.lower()
-    return _compare("strcmpi", left, right, lambda string: string.translate(_LOWER_CASE), True)
+    return _compare("strcmpi", left, right, _folding(left, right), True)
 
 
 @builtin("strncmp")
@@ -94,7 +106,7 @@ def strncmp(left: Value, right: Value, count: Value) -> Value:
     length = _length(count, "strncmp")
     if isinstance(left, str) and isinstance(right, str):
         return left[:length] == right[:length]
-    return _compare("strncmp", left, right, lambda string: string[:length], False)
+    return _compare("strncmp", left, right, itemgetter(slice(length)), False)
 
 
 @builtin("strncmpi")
@@ -105,10 +117,8 @@ def strncmpi(left: Value, right: Value, count: Value) -> Value:
 
     Example: strncmpi ("ABcd", "abxy", 2)
     """
-    length = _length(count, "strncmpi")
-    return _compare(
-        "strncmpi", left, right, lambda string: string[:length].translate(_LOWER_CASE), False
-    )
+    length, fold = _length(count, "strncmpi"), _folding(left, right)
+    return _compare("strncmpi", left, right, lambda string: fold(string[:length]), False)
 
 
 def _strings(value: Value, complaint: str) -> Array:

@@ -8,7 +8,7 @@ from itertools import chain
 
 from pyoctave.display.escapes import replace_escapes
 from pyoctave.errors import OctaveError, invalid_call
-from pyoctave.library.text.characters import WHITESPACE, flat_text, from_codes
+from pyoctave.library.text.characters import WHITESPACE, are_plain, flat_text, from_codes
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, option_pairs, text, texts
 from pyoctave.values.convert import cell, char_row, char_rows, items, rearrange
@@ -151,7 +151,7 @@ def strjoin(cells: Value, delimiter: Value = " ") -> str:
     if not is_cell(cells) or not (is_char(delimiter) or is_cellstr(delimiter)):
         raise invalid_call("strjoin")
     pieces = items(cells)
-    if not set(map(type, pieces)) <= {str, Quoted}:
+    if not are_plain(pieces):
         if not is_cellstr(cells):
             raise invalid_call("strjoin")
         pieces = texts(cells, "")

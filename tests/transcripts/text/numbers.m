@@ -1,0 +1,7 @@
+disp (mat2str (str2double ({"1,000.5", " - 1 ", "1e999", "1_0", "-inf", "1 2", "", 3})))
+disp (mat2str (str2double ({"i", "1 - i * 2", "2j + 1", "1+2"})))
+str2num ("1 2; 3 4")
+[value, ok] = str2num ("1 +")
+dec2base ([5 123], 3), dec2base (-6, 16), dec2base (2.75, 2, 3, 2), dec2base (5, "ab")
+dec2bin ([-3 200]), dec2hex (2748, 5), bin2dec (["1 01"; "  12"]), hex2dec ("ff"), base2dec ("zy", "xyz")
+num2hex (single (1)), hex2num ({"4", "bff"})

@@ -1,0 +1,6 @@
+[token, rest] = strtok ("  one two")
+[tokens, rests] = strtok ({"a:b", "c"}, ":")
+strsplit (",a,,b", ","), strsplit ("a,,b", ",", "CollapseDelimiters", false), strsplit ("a\tb c")
+[pieces, matches] = strsplit ("a1b22c", '\d', "DelimiterType", "RegularExpression")
+ostrsplit ("a:b;;", ":;")
+strjoin ({"a", "b", "c"}, '\t'), strjoin ({"a", "b", "c"}, {"1", "2"})
