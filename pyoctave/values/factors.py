@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from pyoctave.errors import warn
+from pyoctave.errors import warn, warning_handler
 from pyoctave.values.lapack import routine, workspace
 from pyoctave.values.model import Array
 
@@ -97,3 +99,25 @@ def warn_singular(rcond: float) -> None:
         warn(message, "Octave:singular-matrix")
     else:
         warn(f"{message}, rcond = {rcond:g}", "Octave:nearly-singular-matrix")
+
+
+class SingularError(Exception):
+    """Raised in place of the warning, within `refusing_singular`."""
+
+
+@contextmanager
+def refusing_singular(nearly: bool = True) -> Iterator[None]:
+    """Make dividing by a singular matrix an exception. A nearly singular one raises or is silent."""
+    outer = warning_handler.get()
+
+    def handle(message: str, identifier: str) -> None:
+        if not identifier.endswith("singular-matrix"):
+            outer(message, identifier)
+        elif nearly or "nearly" not in identifier:
+            raise SingularError
+
+    token = warning_handler.set(handle)
+    try:
+        yield
+    finally:
+        warning_handler.reset(token)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
@@ -150,14 +152,14 @@ def mgorth(x: Value, v: Value) -> Value:
         raise OctaveError(
             "mgorth: V should be a matrix, and X a column vector with the same number of rows as V."
         )
-    unit, coordinates = orthogonalized(vector[:, 0], basis)
+    unit, coordinates = orthogonalized(vector[:, 0], basis.T)
     return unit[:, None], coordinates
 
 
-def orthogonalized(vector: Array, basis: Array) -> tuple[Array, Array]:
-    """The unit vector that extends an orthonormal basis to hold `vector`, and its coordinates."""
-    coordinates = np.zeros(basis.shape[1] + 1, np.result_type(vector, basis))
-    for place, column in enumerate(basis.T):
+def orthogonalized(vector: Array, basis: Sequence[Array] | Array) -> tuple[Array, Array]:
+    """The unit vector that extends orthonormal vectors to span `vector`, and its coordinates."""
+    coordinates = np.zeros(len(basis) + 1, np.result_type(vector, *basis[-1:]))
+    for place, column in enumerate(basis):
         coordinates[place] = np.vdot(column, vector)
         vector = vector - coordinates[place] * column
     coordinates[-1] = length = np.linalg.norm(vector)
@@ -183,8 +185,8 @@ def krylov(a: Value, v: Value, steps: Value, tolerance: Value = 1e-12, pivot: Va
     for _ in range(integer(steps, "krylov: K must be a scalar integer")):
         known = basis.shape[1]
         for vector in block.T:
-            unit, coordinates = orthogonalized(vector, basis)
+            unit, coordinates = orthogonalized(vector, basis.T)
             if abs(coordinates[-1]) > least and basis.shape[1] < len(basis):
-                basis = np.column_stack([basis, orthogonalized(unit, basis)[0]])
+                basis = np.column_stack([basis, orthogonalized(unit, basis.T)[0]])
         block = matrix @ basis[:, known:]
     return basis, adjoint(basis) @ matrix @ basis, basis.shape[1]

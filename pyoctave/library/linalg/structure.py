@@ -104,7 +104,7 @@ def declare_symmetry(name: str, mirror: Callable[[Value], Value], symbol: str) -
         skew = "skew" in flags(tuple(filter(is_char, options)), "skew nonskew", complaint)
         limits = [option for option in options if not is_char(option)]
         tolerance = _tolerance(limits[0], name) if limits else 0
-        return _is_square(a) and _mirrors(a, mirror, skew, tolerance)
+        return _is_square(a) and is_mirrored(a, mirror, skew, tolerance)
 
 
 declare_symmetry("issymmetric", transpose, ".'")
@@ -119,7 +119,9 @@ def _tolerance(value: Value, who: str) -> float:
     return tolerance
 
 
-def _mirrors(a: Value, mirror: Callable[[Value], Value], skew: bool, tolerance: float) -> bool:
+def is_mirrored(
+    a: Value, mirror: Callable[[Value], Value], skew: bool = False, tolerance: float = 0
+) -> bool:
     a = Sparse(as_sparse(a)) if type(a) is Sparse else matrix_of(a, "")
     if tolerance:
         excess = norm((plus if skew else minus)(a, mirror(a)), math.inf)
@@ -147,7 +149,7 @@ def isdefinite(a: Value, tolerance: Value | None = None) -> Value:
         least = 100 * epsilon(matrix) * float(np.linalg.norm(matrix))
     else:
         least = _tolerance(tolerance, "isdefinite")
-    if not _mirrors(matrix, ctranspose, False, least):
+    if not is_mirrored(matrix, ctranspose, False, least):
         return False
     return not matrix.size or not cholesky(matrix - least * np.eye(len(matrix)))[1]
 

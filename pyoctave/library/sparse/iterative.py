@@ -1,0 +1,256 @@
+"""The iterative solvers: their arguments, when they stop, and what they report."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.library.linalg.maps import Map, caller, divider, is_function, multiplier
+from pyoctave.library.linalg.operands import epsilon, matrix_of, not_square
+from pyoctave.library.sparse import krylov
+from pyoctave.library.sparse.krylov import Breakdown, Iterates, System, length
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import number
+from pyoctave.values.factors import SingularError, refusing_singular
+from pyoctave.values.kinds import is_empty, shape_of
+from pyoctave.values.model import EMPTY, Array, Value
+from pyoctave.values.operators import ctranspose
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.interpreter import Interpreter
+
+Method = Callable[[System, Array], Iterates]
+
+CONVERGED, EXHAUSTED, SINGULAR, STAGNATED, BROKEN = range(5)
+_REASONS = {
+    EXHAUSTED: "the maximum number of iterations was reached",
+    SINGULAR: "the preconditioner is singular",
+    STAGNATED: "the method stagnated",
+    BROKEN: "the method cannot continue",
+}
+_HELP = """x = {0} (a, b, {1}tol, maxit, m1, m2, x0, p1, ...)
+[x, flag, relres, iter, resvec{4}] = {0} (...)
+
+Solve a * x = b by {2}, to a relative residual of TOL (1e-6) in at most MAXIT iterations, from X0. \
+m1 * m2 is a preconditioner. A, M1 and M2 may be functions of ({3}p1, ...) that give a * x and \
+m \\ x. Any option may be []. FLAG is 0 for success, 1 for too many iterations, 2 for a singular \
+preconditioner, 3 for stagnation and 4 for a breakdown. RESVEC holds the norms of the residuals.
+
+Example: [x, flag] = {0} ([4 1; 1 3], [1; 2])"""
+
+
+class Outcome(NamedTuple):
+    x: Array  # the iterate with the least residual
+    flag: int
+    relative: float
+    step: int  # at which that iterate came
+    norms: list[float]
+
+
+class Problem:
+    """The arguments `a, b, tol, maxit, m1, m2, x0, parameters...`."""
+
+    def __init__(self, who: str, session: Interpreter, a: Value, b: Value, *options: Value) -> None:
+        self.who, self.session = who, session
+        tolerance, limit, *preconditioners, start = (*options, *[EMPTY] * 5)[:5]
+        self.operands, self.parameters = [a, *preconditioners], options[5:]
+        self.b = matrix_of(b, who, a).ravel()
+        for operand in self.operands:
+            if not (is_function(operand) or is_empty(operand)):
+                if shape_of(operand) != (shape_of(operand)[0],) * 2:
+                    raise not_square(who)
+                if shape_of(operand)[0] != self.b.size:
+                    raise OctaveError(f"{who}: dimension of B is not consistent with A")
+        self.start = (
+            np.zeros_like(self.b) if is_empty(start) else matrix_of(start, who, a, b).ravel()
+        )
+        if self.start.size != self.b.size:
+            raise OctaveError(f"{who}: dimension of X0 is not consistent with B")
+        self.tolerance = self.setting(tolerance, "TOL", 1e-6)
+        self.limit = self.setting(limit, "MAXIT", math.nan)
+
+    def setting(self, value: Value, name: str, default: float) -> float:
+        return default if is_empty(value) else number(value, f"{self.who}: {name} must be a scalar")
+
+    def _maps(self, flag: tuple[str, ...]) -> list[Map]:
+        """The product with A, and the divisions by M1 and M2; or their adjoints."""
+        maps: list[Map] = []
+        for operand in self.operands:
+            if is_function(operand):
+                maps.append(caller(self.session, operand, after=(*flag, *self.parameters)))
+            elif is_empty(operand):
+                maps.append(lambda x: x)
+            else:
+                matrix = ctranspose(operand) if flag == ("transp",) else operand
+                maps.append(divider(matrix) if maps else multiplier(matrix, self.who))
+        return maps
+
+    def solve(
+        self, method: Method, steps: float, two_sided: bool = False, left: bool = False
+    ) -> Outcome:
+        """Take at most this many steps. With `left`, residuals are preconditioned ones."""
+        scale = length(self.b)
+        if not scale:
+            return Outcome(self.b, CONVERGED, 0, 0, [0])
+        try:
+            with refusing_singular():
+                times, first, second = self._maps(("notransp",) if two_sided else ())
+                trial = second(first(self.b))
+            if not np.isfinite(trial).all():
+                raise SingularError
+        except SingularError:
+            self.operands[1:] = EMPTY, EMPTY
+            return self.solve(method, 0, two_sided)._replace(flag=SINGULAR)
+        adjoints = tuple(self._maps(("transp",))) if two_sided else ()
+        iterates = method(System(self.b, times, first, second, adjoints), self.start)
+        return self._follow(
+            islice(iterates, int(min(steps, 2**62)) + 1), length(trial) if left else scale
+        )
+
+    def _follow(self, iterates: Iterates, scale: float) -> Outcome:
+        norms: list[float] = []
+        best, chosen, previous, flag = self.start, 0, None, EXHAUSTED
+        try:
+            for x, size in iterates:
+                norms.append(size)
+                if size <= norms[chosen]:
+                    best, chosen = x, len(norms) - 1
+                if size <= self.tolerance * scale:
+                    flag = CONVERGED
+                elif previous is not None and length(x - previous) <= epsilon(x) * length(x):
+                    flag = STAGNATED
+                if flag != EXHAUSTED:
+                    break
+                previous = x
+        except Breakdown:
+            flag = BROKEN
+        return Outcome(best, flag, norms[chosen] / scale, chosen, norms)
+
+    def results(self, outcome: Outcome, iteration: Value, nargout: int, *others: Value) -> Value:
+        if nargout < 2:
+            self.session.console.write(self._report(outcome, iteration))
+        norms = np.array(outcome.norms, float)[:, None]
+        return outcome.x[:, None], outcome.flag, outcome.relative, iteration, norms, *others
+
+    def _report(self, outcome: Outcome, iteration: Value) -> str:
+        who, relative = self.who, outcome.relative
+        if not self.b.any():
+            return (
+                f"The right hand side vector is all zero so {who}\n"
+                "returned an all zero solution without iterating.\n"
+            )
+        number = f"{iteration:g}" if np.ndim(iteration) == 0 else outcome.step
+        if outcome.flag == CONVERGED:
+            forms = {"pcg": f"with relative residual {relative:g}"}
+            forms["gmres"] = f"to a solution with relative residual {relative:g} "
+            ending = forms.get(who, f"to a solution with relative residual {relative:e}")
+            return f"{who} converged at iteration {number} {ending}\n"
+        return (
+            f"{who} stopped at iteration {(len(outcome.norms) - 1) // _STEPS.get(who, 1)} without "
+            f"converging to the desired tolerance {self.tolerance:e}\n"
+            f"because {_REASONS[outcome.flag]}.\n"
+            f"The iterate returned (number {number}) has relative residual {relative:e}\n"
+        )
+
+    def iterations(self) -> float:
+        return min(self.b.size, 20) if math.isnan(self.limit) else self.limit
+
+
+_STEPS = {"bicgstab": 2, "tfqmr": 2}  # for each iteration
+
+
+def declare_solver(name: str, method: Method, title: str, two_sided: bool = False) -> None:
+    arguments = 'x, "notransp" or "transp", ' if two_sided else "x, "
+
+    @builtin(name, help=_HELP.format(name, "", title, arguments, ""))
+    def solver(a: Value, b: Value, *options: Value, nargout: int, session: Interpreter) -> Value:
+        problem, steps = Problem(name, session, a, b, *options), _STEPS.get(name, 1)
+        outcome = problem.solve(method, steps * problem.iterations(), two_sided)
+        iteration = outcome.step / steps
+        return problem.results(outcome, int(iteration) if name == "tfqmr" else iteration, nargout)
+
+
+declare_solver("bicg", krylov.biconjugate_gradients, "biconjugate gradients", True)
+declare_solver("qmr", krylov.quasi_minimal_residuals, "quasi-minimal residuals", True)
+declare_solver("bicgstab", krylov.stabilized_gradients, "stabilised biconjugate gradients")
+declare_solver("cgs", krylov.squared_gradients, "conjugate gradients squared")
+declare_solver("tfqmr", krylov.transpose_free_residuals, "transpose-free quasi-minimal residuals")
+
+
+@builtin(
+    "pcg",
+    help=_HELP.format(
+        "pcg", "", "conjugate gradients, for a positive definite A", "x, ", ", eigest"
+    ),
+)
+def pcg(a: Value, b: Value, *options: Value, nargout: int, session: Interpreter) -> Value:
+    problem = Problem("pcg", session, a, b, *options)
+    history: list[tuple[float, float]] = []
+    outcome = problem.solve(
+        lambda system, x: krylov.conjugate_gradients(system, x, history), problem.iterations()
+    )
+    results = problem.results(outcome, outcome.step, nargout)
+    if nargout < 6:
+        return results
+    products, steps = np.array(history or [(0.0, 0.0)], float).T
+    norms = np.column_stack([outcome.norms, np.sqrt(products)])
+    return *results[:4], norms, _extreme_eigenvalues(products[:-1], steps[:-1])
+
+
+def _extreme_eigenvalues(products: Array, steps: Array) -> Array:
+    """The least and greatest eigenvalue of the Lanczos matrix that conjugate gradients implies."""
+    if steps.size < 2:
+        return np.full(2, np.nan)
+    factor = np.diag(steps**-0.5) + np.diag(np.sqrt(products[1:] / products[:-1] / steps[:-1]), -1)
+    return np.linalg.eigvalsh(factor @ factor.T)[[0, -1]]
+
+
+@builtin("pcr")
+def pcr(a: Value, b: Value, *options: Value, nargout: int, session: Interpreter) -> Value:
+    """x = pcr (a, b, tol, maxit, m, x0, p1, ...)
+    [x, flag, relres, iter, resvec] = pcr (...)
+
+    Solve a * x = b by conjugate residuals, for a symmetric A that need not be definite. The
+    arguments are as for pcg, with one preconditioner. FLAG is 0 for success, 1 for too many
+    iterations and 3 for a breakdown.
+
+    Example: [x, flag] = pcr ([1 2; 2 1], [1; 2])
+    """
+    padded = (*options, *[EMPTY] * (3 - len(options)))
+    problem = Problem("pcr", session, a, b, *padded[:3], EMPTY, *padded[3:])
+    outcome = problem.solve(
+        krylov.conjugate_residuals, 20 if math.isnan(problem.limit) else problem.limit
+    )
+    *results, norms = problem.results(
+        outcome._replace(flag=min(outcome.flag, 3)), outcome.step, nargout
+    )
+    return *results, norms.T
+
+
+@builtin(
+    "gmres",
+    help=_HELP.format(
+        "gmres", "restart, ", "minimal residuals, starting afresh every RESTART steps", "x, ", ""
+    ),
+)
+def gmres(
+    a: Value, b: Value, restart: Value = EMPTY, *options: Value, nargout: int, session: Interpreter
+) -> Value:
+    problem = Problem("gmres", session, a, b, *options)
+    order, limit = problem.b.size, problem.limit
+    period = int(max(1, min(problem.setting(restart, "RESTART", order), order)))
+    if math.isnan(limit):
+        steps = min(order, 10 if is_empty(restart) else 10 * period)
+    else:
+        steps = limit if period == order and limit <= order else period * limit
+    outcome = problem.solve(
+        lambda system, x: krylov.minimal_residuals(system, x, period), steps, left=True
+    )
+    outer, inner = divmod(outcome.step - 1, period)
+    iteration = np.array([outer + 1.0, inner + 1.0]) if outcome.step else np.zeros(2)
+    return problem.results(outcome, iteration, nargout)

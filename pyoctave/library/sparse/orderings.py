@@ -1,0 +1,164 @@
+"""Orders of rows and columns that keep factors sparse, or reveal a matrix's blocks."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csgraph, diags_array
+from scipy.sparse.linalg import splu
+
+from pyoctave.errors import OctaveError
+from pyoctave.library.linalg.operands import not_square
+from pyoctave.library.sparse.building import pattern_of
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.convert import doubles
+from pyoctave.values.kinds import is_empty
+from pyoctave.values.model import Array, Value
+
+
+def graph_of(value: Value, who: str, square: bool = False) -> Any:
+    """A matrix with a 1 for each nonzero element."""
+    matrix = pattern_of(value, who)
+    if square and matrix.shape[0] != matrix.shape[1]:
+        raise not_square(who, "S")
+    return matrix.astype(bool).astype(float)
+
+
+def minimum_degree(graph: Any) -> Array:
+    """SuperLU's ordering of a square pattern, read from a matrix that needs no pivoting."""
+    if not graph.nnz:
+        return np.arange(graph.shape[0])
+    links = graph + graph.T
+    dominant = (links + diags_array(links.sum(axis=0) + 1)).tocsc()
+    options = {"SymmetricMode": True}
+    return splu(dominant, "MMD_AT_PLUS_A", 0, options=options).perm_c.argsort()
+
+
+def declare_ordering(name: str, by_columns: bool, constraint_place: int | None = None) -> None:
+    """`constraint_place` is where the classes are among the further arguments, if it takes any."""
+    effect = "s(:, p) has sparser LU and QR" if by_columns else "s(p, p) has sparser Cholesky"
+    text = (
+        f"p = {name} (s, ...)\n\nA minimum degree order: {effect} factors than S. Tuning parameters "
+        "are accepted, but the method needs none."
+        + (
+            " A last argument gives each column a class, and lower classes come first."
+            * bool(constraint_place)
+        )
+        + f"\n\nExample: {name} (sparse ([1 1 1; 1 1 0; 1 0 1]))"
+    )
+
+    @builtin(name, help=text)
+    def ordering(s: Value, *options: Value) -> Value:
+        graph = graph_of(s, name, square=not by_columns)
+        order = minimum_degree(graph.T @ graph if by_columns else graph)
+        if constraint_place and len(options) > constraint_place and not is_empty(options[-1]):
+            classes = doubles(options[-1], name).ravel()
+            if classes.size != order.size:
+                raise OctaveError(f"{name}: CMEMBER must be of length equal to #cols of A")
+            order = order[classes[order].argsort(kind="stable")]
+        return order + 1.0
+
+
+declare_ordering("amd", False)
+declare_ordering("symamd", False)
+declare_ordering("csymamd", False, 2)
+declare_ordering("colamd", True)
+declare_ordering("ccolamd", True, 1)
+
+
+@builtin("colperm")
+def colperm(s: Value) -> Value:
+    """p = colperm (s)
+
+    The order of the columns from fewest nonzeros to most.
+
+    Example: colperm (sparse ([1 1 0; 1 0 0; 1 1 1]))
+    """
+    return np.diff(pattern_of(s, "colperm").indptr).argsort(kind="stable") + 1.0
+
+
+@builtin("symrcm")
+def symrcm(s: Value) -> Value:
+    """p = symrcm (s)
+
+    The reverse Cuthill-McKee order: s(p, p) has its nonzeros near the diagonal.
+
+    Example: symrcm (sparse ([1 0 1; 0 1 0; 1 0 1]))
+    """
+    graph = graph_of(s, "symrcm", square=True)
+    if not graph.nnz:
+        return np.arange(1.0, graph.shape[0] + 1)
+    return csgraph.reverse_cuthill_mckee(graph) + 1.0
+
+
+def _matching(graph: Any) -> Array:
+    """For each column its row, or -1, in a largest set of nonzeros that share no line."""
+    return csgraph.maximum_bipartite_matching(graph.tocsr(), "row")
+
+
+@builtin("sprank")
+def sprank(s: Value) -> Value:
+    """r = sprank (s)
+
+    The structural rank: the highest rank of a matrix with its nonzeros in the same places.
+
+    Example: sprank (sparse ([1 1; 0 0]))
+    """
+    return int(np.count_nonzero(_matching(graph_of(s, "sprank")) >= 0))
+
+
+@builtin("dmperm")
+def dmperm(s: Value, *, nargout: int) -> Value:
+    """p = dmperm (a)
+    [p, q, r, s, cc, rr] = dmperm (a)
+
+    For each column, the row that a largest matching pairs with it, or 0. With more outputs,
+    a(p, q) is block upper triangular; R and S are where its blocks start, and RR and CC where its
+    underdetermined, square and overdetermined parts do.
+
+    Example: [p, q, r] = dmperm (sparse ([1 0 0; 1 1 1; 0 1 1]))
+    """
+    graph = graph_of(s, "dmperm")
+    row_of = _matching(graph)
+    if nargout < 2:
+        return row_of + 1.0
+    column_of = np.full(graph.shape[0], -1)
+    column_of[row_of[row_of >= 0]] = np.flatnonzero(row_of >= 0)
+    wide = _alternating_reach(graph, column_of, row_of < 0) & (row_of >= 0)
+    tall = np.isin(
+        row_of, np.flatnonzero(_alternating_reach(graph.T.tocsc(), row_of, column_of < 0))
+    )
+    square = np.flatnonzero(~wide & ~tall & (row_of >= 0))
+    order, sizes = _triangular_blocks(graph[row_of[square], :][:, square])
+    columns = [
+        np.flatnonzero(row_of < 0),
+        np.flatnonzero(wide),
+        square[order],
+        np.flatnonzero(tall),
+    ]
+    rows = [*(row_of[part] for part in columns[1:]), np.flatnonzero(column_of < 0)]
+    heights = [rows[0].size, *sizes, rows[2].size + rows[3].size]
+    widths = [columns[0].size + columns[1].size, *sizes, columns[3].size]
+    blocks = np.array([pair for pair in zip(heights, widths) if any(pair)]).reshape(-1, 2)
+    lengths = [*blocks.T, [part.size for part in columns], [part.size for part in rows]]
+    starts = [np.cumsum([1.0, *part]) for part in lengths]
+    return np.concatenate(rows) + 1.0, np.concatenate(columns) + 1.0, *starts
+
+
+def _alternating_reach(graph: Any, column_of: Array, start: Array) -> Array:
+    """The columns reached by going to a nonzero's row, and on to the column matched with it."""
+    reached, frontier = start.copy(), np.flatnonzero(start)
+    while frontier.size:
+        found = np.unique(column_of[graph[:, frontier].indices])
+        frontier = found[(found >= 0) & ~reached[found]]
+        reached[frontier] = True
+    return reached
+
+
+def _triangular_blocks(graph: Any) -> tuple[Array, Array]:
+    """The order that makes a square matrix block upper triangular, and the sizes of the blocks."""
+    if not graph.shape[0]:
+        return np.arange(0), np.arange(0)
+    labels = csgraph.connected_components(graph.T.tocsr(), connection="strong")[1]
+    return labels.argsort(kind="stable"), np.bincount(labels)
