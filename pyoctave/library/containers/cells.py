@@ -207,6 +207,8 @@ def cell2mat(cells: Value, *, session: Interpreter) -> Value:
 
     Example: cell2mat ({1, [2 3]; 4, [5 6]})
     """
+    if is_empty(cells):
+        return np.zeros(shape_of(cells))
     if not is_cell(cells):
         raise OctaveError("cell2mat: C must be a cell array")
     contents = cells.ravel().tolist()

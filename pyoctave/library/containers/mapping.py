@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyoctave.errors import OctaveError
-from pyoctave.library.containers.cells import elements_of, struct2cell
+from pyoctave.library.containers.cells import cell2struct, elements_of, struct2cell
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, text
 from pyoctave.values.convert import (
@@ -19,6 +19,7 @@ from pyoctave.values.convert import (
     field_names,
     items,
     numeric,
+    rearrange,
     simplify,
     sparse,
 )
@@ -267,4 +268,7 @@ def structfun(
     outputs = mapping.run(items, nargout)
     if outputs is None or mapping.uniform:
         return outputs
-    return tuple(dict(zip(field_names(source), items(output))) for output in outputs)
+    structs = (cell2struct(output, cell(field_names(source))) for output in outputs)
+    return tuple(
+        rearrange(each, lambda x: x.reshape(shape_of(source), order="F")) for each in structs
+    )

@@ -56,12 +56,17 @@ class Map(LibraryObject):
     def shape(self) -> Shape:
         return (len(self.entries), 1)
 
-    def properties(self) -> dict[str, Value]:
+    def summary(self) -> dict[str, Value]:
+        """The properties that can be read."""
         count = np.array([[len(self.entries)]], np.uint64)
         return {"KeyType": self.key_type, "ValueType": self.value_type, "Count": count}
 
+    def properties(self) -> dict[str, Value]:
+        named = {str(key): value for key, value in self.entries.items()}
+        return self.summary() | {"map": named, "numeric_keys": self.key_type != "char"}
+
     def as_struct(self) -> dict[str, Value]:
-        return self.properties() | {"keys": keys(self), "values": values(self)}
+        return self.summary() | {"keys": keys(self), "values": values(self)}
 
     def description(self) -> str:
         return (
@@ -129,7 +134,7 @@ class Map(LibraryObject):
         return [value] if len(steps) == 1 else index_steps(value, steps[1:], nargout)
 
     def read(self, name: str) -> Value:
-        if name not in (properties := self.properties()):
+        if name not in (properties := self.summary()):
             raise _error(f"unknown property '{name}'")
         return properties[name]
 
@@ -302,8 +307,9 @@ def _merged(*tables: Value) -> Value:
     all_keys = [key for table in maps for key in items(keys(table))]
     if not all_keys:
         return Map(maps[0].session, maps[0].key_type, maps[0].value_type)
-    if len({table.key_type for table in maps if table.entries}) > 1:
-        all_keys = [number(key, "") for key in all_keys]
+    if not is_char(all_keys[0]):
+        dtype = DTYPES[class_of(all_keys[0])]
+        all_keys = [simplify(cast(numeric(key), dtype)) for key in all_keys]
     all_values = [value for table in maps for value in items(values(table))]
     return _filled(maps[0].session, all_keys, all_values)
 

@@ -25,7 +25,7 @@ def deal(first: Value, *others: Value, nargout: int) -> tuple[Value, ...]:
     Example: [a, b] = deal (1, "two")
     """
     if not others:
-        return (first,) * max(nargout, 1)
+        return (first,) * nargout
     if len(others) + 1 != nargout:
         raise OctaveError("deal: nargin > 1 and nargin != nargout")
     return first, *others

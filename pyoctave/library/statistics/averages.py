@@ -47,6 +47,10 @@ def _read(elements: Array, options: Sequence[Value], who: str) -> tuple[Samples,
     return Samples(elements, dim, who), omits_nan(flags), "".join(output_types)
 
 
+def _too_large_for_doubles(integers: Array) -> bool:
+    return integers.itemsize == 8 and np.abs(doubles(integers)).sum() >= 2**52
+
+
 def _rounded_quotient(totals: Array, count: int) -> Array:
     """Exact division of Python integers, with halves rounded away from zero."""
     return np.sign(totals) * ((2 * np.abs(totals) + count) // (2 * count))
@@ -74,9 +78,10 @@ def mean(x: Value, *options: Value) -> Value:
     if output_type == "native" and is_char(x):
         raise OctaveError("mean: OUTTYPE 'native' cannot be used with char inputs")
     native = output_type == "native" and columns.dtype.kind in "iu"
-    if native and columns.itemsize == 8 and columns.size:
-        totals = columns.astype(object).sum(axis=0)
-        return samples.reduced(_rounded_quotient(totals, len(columns)).astype(columns.dtype))
+    if columns.dtype.kind in "iu" and columns.size and _too_large_for_doubles(columns):
+        totals, count = columns.astype(object).sum(axis=0), len(columns)
+        means = _rounded_quotient(totals, count) if native else totals / count
+        return samples.reduced(means.astype(columns.dtype if native else DOUBLE))
     means = column_means(doubles(columns) if output_type == "double" else columns, omit)
     return stored_like(x, samples.reduced(cast(means, columns.dtype) if native else means))
 

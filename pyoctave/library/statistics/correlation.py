@@ -14,7 +14,7 @@ from pyoctave.library.statistics.spread import column_variances
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, option_pairs, text
 from pyoctave.values.convert import floating
-from pyoctave.values.kinds import count_of
+from pyoctave.values.kinds import count_of, shape_of
 from pyoctave.values.model import Array, Value
 
 
@@ -127,6 +127,11 @@ def corr(x: Value, y: Value | None = None) -> Value:
 
     Example: corr ([1; 2; 4], [2; 5; 6])
     """
+    if y is not None and shape_of(x)[0] == shape_of(y)[0] == 1:  # one observation tells nothing
+        left, right = (floating(data(each, "corr")) for each in (x, y))
+        return np.full(
+            (left.shape[1], right.shape[1]), np.nan, _common_dtype(left.real, right.real)
+        )
     left, right = _paired(x, y, "corr", _matrix)
     if left.shape == right.shape == (0, 0):
         return np.full((1, 1), np.nan, _common_dtype(left, right))
@@ -202,10 +207,11 @@ def corrcoef(x: Value, *options: Value, nargout: int) -> tuple[Value, ...]:
         r = _pairwise(columns, lambda pair: _pearson(pair, pair))
     else:
         r = _pearson(columns, columns)
-    np.fill_diagonal(r, 1)
+    present = (columns == columns).astype(float)
+    defined = present.any(axis=0) if rows == "pairwise" else present.all(axis=0)
+    np.fill_diagonal(r, np.where(defined, 1, np.nan))
     if nargout < 2:
         return (r,)
-    present = (columns == columns).astype(float)
     return r, *_significance(r, present.T @ present, alpha)
 
 

@@ -55,7 +55,7 @@ def _standardized_moments(columns: Array, power: int) -> Array:
     variances, means = column_variances(columns, biased=True)
     distances = columns - means
     powers = distances * distances * (distances if power == 3 else distances * distances)
-    return column_means(powers) / np.sqrt(variances) ** power
+    return column_means(powers) / (variances**1.5 if power == 3 else variances * variances)
 
 
 def _shape_statistic(x: Value, flag: Value, dim: Value | None, power: int, who: str) -> Array:

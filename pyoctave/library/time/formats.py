@@ -79,7 +79,6 @@ _DATES = [
     "yyyy-mm-dd",
     "yyyy/mm/dd",
     "mmmyy",
-    "mmmyyyy",
     "mmm.dd,yyyy",
     "dd.mmm.yyyy",
     "mmm.dd.yyyy",
@@ -92,7 +91,8 @@ _TIMES = ["HH:MM:SS", "HH:MM", "HH:MM:SS PM", "HH:MM PM", "HH:MM:SS.FFF"]
 _GUESSES = [
     *_DATES,
     *_TIMES,
-    *["mm/dd", "yyyy", "yyyy-mm", "yyyy-mm-ddTHH:MM:SS", "yyyymmddTHHMMSS"],
+    *["mm/dd", "yyyy", "yyyy-mm", "yyyymmddTHHMMSS"],
+    *[f"yyyy-mm-ddTHH:MM:SS{end}" for end in ("", "Z", ".FFF", ".FFFZ")],
     *[f"{date} {clock}" for clock in _TIMES for date in _DATES if not date.startswith("mmmy")],
 ]
 
@@ -144,7 +144,7 @@ def _completed(fields: Fields) -> list[float]:
     this_year = {"year": time.localtime().tm_year - 1900}
     given = tuple(name in fields for name in ("year", "mon", "mday"))
     defaults = {
-        (False, False, False): this_year | {"mday": 1},
+        (False, False, False): {} if "wday" in fields else this_year | {"mday": 1},
         (False, True, True): this_year,
         (True, True, False): {"mday": 1},
     }.get(given, {})  # type: ignore[call-overload]

@@ -130,16 +130,20 @@ class _Comparison:
     def tables(
         self, observed: Value, expected: Value, call: str | None
     ) -> Iterator[tuple[str | None, list[Mismatch]]]:
-        """A table for each differing value, looking inside cells and structs."""
+        """A table for each differing value, looking inside cells and structs.
+
+        What they hold is compared with a tolerance, if only of zero, and so in any numeric class.
+        """
+        inner = self if self.tolerance is not None else _Comparison(0.0, self.session)
         if rows := self.mismatches(observed, expected):
             yield call, rows
         elif is_cell(expected):
             for left, right in zip(items(observed), items(expected)):
-                yield from self.tables(left, right, _NESTED_CALL)
+                yield from inner.tables(left, right, _NESTED_CALL)
         elif is_struct(expected):
             for name in field_names(expected):
                 for left, right in zip(items(observed), items(expected)):
-                    yield from self.tables(left[name], right[name], _NESTED_CALL)
+                    yield from inner.tables(left[name], right[name], _NESTED_CALL)
 
     def mismatches(self, observed: Value, expected: Value) -> list[Mismatch]:
         found = class_of(observed)
