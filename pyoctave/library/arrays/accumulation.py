@@ -26,7 +26,7 @@ from pyoctave.values.convert import (
     sparse,
 )
 from pyoctave.values.kinds import count_of, is_cell, is_empty, is_vector, shape_of
-from pyoctave.values.model import DOUBLE, EMPTY, Array, Function, FunctionHandle, Shape, Value
+from pyoctave.values.model import CELL, DOUBLE, EMPTY, Array, Function, FunctionHandle, Shape, Value
 from pyoctave.values.subscripts import BadSubscript, select
 from pyoctave.values.truth import truth
 
@@ -99,11 +99,20 @@ def _combined(
         return used, _sums(used.searchsorted(positions), floating(values), len(used))
     if name in _EXTREMES and values.dtype.kind in "fiub":
         return used, _EXTREMES[name].reduceat(arithmetic(gathered), starts)
+    if not used.size:
+        return used, np.empty(0, CELL if _returns_cell(function) else DOUBLE)
     groups = np.split(gathered[:, None], starts)[1:]
     results = [function(1, simplify(group)) for group in groups]
     if any(count_of(result) != 1 for result in results):
         raise OctaveError("accumarray: FCN must return a scalar or a 1x1 cell array")
     return used, array(concatenate(results, 0, "vertcat")).ravel()
+
+
+def _returns_cell(function: Function) -> bool:
+    try:
+        return is_cell(function(1, np.zeros((0, 1))))
+    except OctaveError:
+        return False
 
 
 def _spread(results: Array, used: Array, count: int, fill: Value) -> Array:

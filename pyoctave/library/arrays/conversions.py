@@ -137,7 +137,7 @@ def cast(x: Value, target: Value, model: Value = None) -> Value:
         raise OctaveError(f"cast: type conversion from '{class_of(x)}' is not supported")
     if name not in DTYPES or name == "cell":
         raise OctaveError(f"cast: type conversion to '{name}' is not supported")
-    result = simplify(converted(x, name))
+    result = simplify(converted(x, name), narrow=model is None)
     if model is None:
         return result
     if (type(model) is Sparse) != (type(result) is Sparse):

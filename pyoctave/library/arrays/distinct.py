@@ -43,6 +43,8 @@ def read_options(who: str, words: Sequence[Value], also: Sequence[str] = ()) -> 
         raise OctaveError(f'{who}: only one of "sorted", "stable", or "legacy" may be specified')
     if "first" in words and "last" in words:
         raise OctaveError(f'{who}: cannot specify both "first" and "last"')
+    if "stable" in words and "last" in words:
+        raise OctaveError(f'{who}: cannot specify "first"/"last" with "sorted"/"stable"')
     legacy = "legacy" in words
     return Options("rows" in words, "stable" in words, legacy, legacy or "last" in words)
 

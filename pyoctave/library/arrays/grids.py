@@ -11,9 +11,11 @@ import numpy as np
 from pyoctave.errors import OctaveError
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
-from pyoctave.values.convert import cast, floating, rearrange
+from pyoctave.values.arithmetic import from_parts
+from pyoctave.values.convert import cast, floating, rearrange, simplify
 from pyoctave.values.kinds import count_of, is_empty, is_single, is_vector
 from pyoctave.values.model import DOUBLE, SINGLE, Array, Shape, Value
+from pyoctave.values.operators import power
 
 
 @builtin("linspace")
@@ -35,25 +37,23 @@ def linspace(start: Value, end: Value, n: Value = 100.0) -> Array:
     dtype = SINGLE if is_single(start) or is_single(end) else DOUBLE
     first, last = (cast(floating(x, "linspace"), dtype).reshape(-1, 1) for x in (start, end))
     if first.dtype.kind == last.dtype.kind == "f":
-        return _spaced(first, last, count)
-    points = _spaced(first.real, last.real, count).astype(np.result_type(first, last))
-    points.imag = _spaced(first.imag, last.imag, count)
-    return points
+        return _spaced(first, last, count, first == last)
+    real = _spaced(first.real, last.real, count, first == last)
+    return from_parts(real, _spaced(first.imag, last.imag, count, first == last))
 
 
-def _spaced(first: Array, last: Array, count: int) -> Array:
+def _spaced(first: Array, last: Array, count: int, constant: Array) -> Array:
     """Each half is measured from its own end, so a symmetric interval gives symmetric points."""
-    step = np.where(first == last, 0, (last - first) / max(count - 1, 1))
+    step = np.where(constant, 0, (last - first) / max(count - 1, 1))
     step[np.isinf(step)] = np.nan
     points = np.empty((len(step), count), step.dtype, order="F")
     half = count // 2
     offsets = np.arange(half, dtype=step.dtype) * step
-    offsets[:, :1] = 0
     np.add(first, offsets, out=points[:, :half])
     np.subtract(last, offsets[:, ::-1], out=points[:, count - half :])
-    if count % 2:
-        middle = np.where(first == -last, 0, (first + last) / 2)
-        points[:, half : half + 1] = last if count == 1 else middle
+    points[:, :1], points[:, -1:] = first, last
+    if count % 2 and count > 1:
+        points[:, [half]] = np.where(first == -last, 0, (first + last) / 2 + 0 * step)
     return points
 
 
@@ -69,10 +69,13 @@ def logspace(a: Value, b: Value, n: Value = 50.0) -> Value:
     """
     if any(count_of(argument) != 1 for argument in (a, b, n)):
         raise OctaveError("logspace: arguments A, B, and N must be scalars")
-    exponents = linspace(a, math.log10(b) if type(b) is float and b == math.pi else b, n)
-    if exponents.dtype.kind == "c":
-        return 10**exponents
-    return np.float_power(10, exponents).astype(exponents.dtype)
+    last = math.log10(b) if type(b) is float and b == math.pi else b
+    exponents = linspace(a, last, n)
+    return (
+        np.float_power(10, exponents)
+        if exponents.dtype is DOUBLE
+        else power(10.0, simplify(exponents))
+    )
 
 
 @builtin("meshgrid")

@@ -10,7 +10,7 @@ from pyoctave.errors import OctaveError, out_of_memory
 from pyoctave.library.arrays.sizes import padded
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integers, with_axis
-from pyoctave.values.convert import rearrange, sparse
+from pyoctave.values.convert import char_row, rearrange, sparse
 from pyoctave.values.indexing import index
 from pyoctave.values.kinds import count_of, is_vector, shape_of
 from pyoctave.values.model import Array, Shape, Sparse, Value
@@ -35,10 +35,14 @@ def repmat(x: Value, m: Value, *others: Value) -> Value:
     copies = _counts(m, "repmat")
     for other in others:
         copies += _counts(other, "repmat")
+    if type(m) is np.ndarray and min(m.shape) > 1:  # of a matrix, only the first column counts
+        copies = copies[: len(m)] + copies[m.size :][-1:]
     if len(others) > 1 and len(copies) != len(others) + 1:
         raise OctaveError("repmat: all input arguments must be scalar")
     if len(copies) < 2:
         copies = (copies + [1, 1])[:2] if others or not copies else copies * 2
+    if isinstance(x, str) and x and len(copies) == 2 and copies[0] == 1:
+        return char_row(x * copies[1])
     if type(x) is Sparse and len(copies) == 2:
         from scipy.sparse import kron
 

@@ -13,7 +13,7 @@ from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integers
 from pyoctave.values.convert import array, items, rearrange
 from pyoctave.values.kinds import count_of, is_cell, is_logical, is_struct, kind_of, shape_of
-from pyoctave.values.model import DOUBLE, Diagonal, Permutation, Range, Shape, Sparse, Value
+from pyoctave.values.model import DOUBLE, Diagonal, Object, Permutation, Range, Shape, Sparse, Value
 from pyoctave.values.subscripts import folded, is_colon
 
 ndarray = np.ndarray
@@ -70,8 +70,12 @@ def numel(x: Value, *subscripts: Value) -> float:
 
     Example: numel ([1 2; 3 4])
     """
+    if type(x) is ndarray and not subscripts:
+        return float(x.size)
+    if isinstance(x, Object) and (method := x.method("numel")):
+        return method(1, x, *subscripts)
     if not subscripts:
-        return float(x.size if type(x) is ndarray else len(x) if type(x) is str else count_of(x))
+        return float(len(x) if type(x) is str else count_of(x))
     return float(prod(map(_selected_count, subscripts, folded(shape_of(x), len(subscripts)))))
 
 

@@ -13,8 +13,9 @@ from pyoctave.library.arrays.ordering import (
     stable_order,
 )
 from pyoctave.library.arrays.sizes import padded
+from pyoctave.library.elementary.reducing import working_axis
 from pyoctave.runtime.registry import builtin
-from pyoctave.values.arguments import axis_of, default_axis, integer, integers, text, with_axis
+from pyoctave.values.arguments import axis_of, integers, text, with_axis
 from pyoctave.values.convert import array, items, numeric, rearrange, wrong_type
 from pyoctave.values.kinds import count_of, is_cell, is_char, is_empty, is_vector, kind_of, shape_of
 from pyoctave.values.model import Array, Value
@@ -56,10 +57,9 @@ def sort(x: Value, dim: Value = None, mode: Value = None, *, nargout: int) -> Va
         dim, mode = mode, dim
     descending = mode is not None and _is_descending(mode, "sort")
     elements, complaint = _sortable(x, "sort"), "sort: DIM must be a positive scalar integer"
-    axis = default_axis(elements.shape) if dim is None else integer(dim, complaint) - 1
-    if axis < 0:
+    if type(dim) is float and dim < np.inf and not dim.is_integer():
         raise OctaveError(complaint)
-    axis = min(axis, elements.ndim)
+    axis = working_axis(dim, elements.shape, complaint)
     elements = with_axis(elements, axis)
     keys = _keys(elements, "sort")
     if nargout < 2 and keys is elements:

@@ -37,8 +37,9 @@ class Settings(NamedTuple):
         return np.broadcast_to(self.tolerance * self.scale, table.shape[1])
 
 
-def _settings(who: str, sets: tuple[Value, ...], options: tuple[Value, ...]) -> Settings:
-    tolerance = 1e-6 if any(map(is_single, sets)) else 1e-12
+def _settings(
+    who: str, sets: tuple[Value, ...], tolerance: float, options: tuple[Value, ...]
+) -> Settings:
     if options and not isinstance(options[0], str):
         tolerance = number(options[0], f"{who}: TOL must be a real floating point scalar")
         options = options[1:]
@@ -90,7 +91,7 @@ def uniquetol(a: Value, *options: Value) -> Value:
         raise OctaveError(
             "uniquetol: A must be a real floating point array", "Octave:uniquetol:unsupported-type"
         )
-    settings = _settings("uniquetol", (a,), options)
+    settings = _settings("uniquetol", (a,), 1e-6 if is_single(a) else 1e-12, options)
     table = settings.table(a)
     margins = settings.margins("uniquetol", table)
     order = lexical_order(list(table.T)) if table.size else np.arange(0)
@@ -105,12 +106,13 @@ def uniquetol(a: Value, *options: Value) -> Value:
                 )
     kept, numbers = np.unique(leaders, return_inverse=True)
     groups = numbers[order.argsort()]
-    if settings.all_indices:
+    if settings.all_indices and table.size:
         parts = np.split(stable_order(groups), np.cumsum(np.bincount(groups)))[: len(kept)]
         indices = cell_column([simplify(index_vector(part)) for part in parts])
     else:
         indices = index_vector(order[kept])
-    result = ordered[kept] if settings.by_rows else laid_out(ordered[kept, 0], is_row(a))
+    as_row = is_row(a) or (shape_of(a)[0] == 1 and not table.size)
+    result = ordered[kept] if settings.by_rows else laid_out(ordered[kept, 0], as_row)
     return result, indices, index_vector(groups)
 
 
@@ -128,13 +130,14 @@ def ismembertol(a: Value, s: Value, *options: Value) -> Value:
     """
     if not (is_numeric(a) and is_numeric(s)):
         raise OctaveError("ismembertol: A and S must contain numeric values")
-    settings = _settings("ismembertol", (a, s), options)
+    settings = _settings("ismembertol", (a, s), 1e-6, options)
     wanted, table = settings.table(a), settings.table(s)
     matches = [np.arange(0)] * len(wanted)
     if wanted.size and table.size:
         if wanted.shape[1] != table.shape[1]:
             raise OctaveError("ismembertol: number of columns in A and S must match for 'ByRows'")
         margins = settings.margins("ismembertol", np.concatenate([wanted, table]))
+        margins = np.nextafter(margins, 0)  # unlike in uniquetol, the margin itself is too far
         order = stable_order(table[:, 0].real)
         ordered = table[order]
         matches = [

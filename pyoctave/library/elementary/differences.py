@@ -44,7 +44,9 @@ def diff(x: Value, k: Value = EMPTY, dim: Value = None) -> Value:
     axis = first_long_axis(shape) if dim is None else axis_of(dim, shape, "diff")
     if axis >= len(shape):
         raise OctaveError("diff: DIM must be a valid dimension")
-    if dim is None and order and max(shape) <= 1 and shape[0] == shape[1]:
+    if dim is None and shape == (1, 0):
+        axis = 1
+    elif dim is None and order and max(shape) <= 1:
         return sparse_like(x, arithmetic(x)[:0, :0])
     if dim is None and not order < shape[axis] and shape[axis] > 1:
         return _across_dimensions(x, order, axis)

@@ -10,7 +10,7 @@ import numpy as np
 
 from pyoctave.errors import OctaveError, warn
 from pyoctave.runtime.registry import builtin
-from pyoctave.values.convert import array, cast, numeric, round_half_away, simplify
+from pyoctave.values.convert import array, cast, numeric, simplify
 from pyoctave.values.kinds import class_of, is_integer, kind_of, shape_of
 from pyoctave.values.model import Array, Value
 from pyoctave.values.operators import rdivide, times
@@ -44,7 +44,7 @@ def _bezout(a: Any, b: Any) -> tuple[Any, Any, Any]:
     while following[0]:
         if gaussian:
             ratio = this[0] / following[0]
-            quotient = complex(*round_half_away(np.array([ratio.real, ratio.imag])))
+            quotient = complex(math.floor(ratio.real + 0.5), math.floor(ratio.imag + 0.5))
         else:
             quotient = this[0] // following[0]
         this, following = following, tuple(p - quotient * q for p, q in zip(this, following))

@@ -92,13 +92,9 @@ def accurate(function: np.ufunc) -> Rule:
 
 
 def unvectorised(function: np.ufunc, *operands: Array) -> Array:
-    """For operands of one shape. NumPy calls the C library when it must loop backwards."""
-    first = operands[0]
-    if first.size == 1:
-        return unvectorised(function, *[x.repeat(2) for x in operands])[:1].reshape(first.shape)
-    result = np.empty(first.shape, first.dtype, "F")
-    function(*[x.ravel("F")[::-1] for x in operands], result.ravel("F")[::-1])
-    return result
+    """For operands of one shape. NumPy calls the C library when it must read them backwards."""
+    backwards = function(*[x.ravel("F")[::-1] for x in operands])
+    return backwards[::-1].copy().reshape(operands[0].shape, order="F")
 
 
 def one_by_one(scalar: Callable[[float], float], rule: Rule) -> Rule:
