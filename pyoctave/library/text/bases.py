@@ -60,8 +60,11 @@ def _spell(number: int, symbols: str) -> str:
 
 def _rows(numbers: list[int], symbols: str, width: int) -> list[str]:
     """Negative numbers are written as their complements."""
-    modulus = len(symbols) ** width
-    return [_spell(number % modulus, symbols).rjust(width, symbols[0]) for number in numbers]
+    modulus = len(symbols) ** width if min(numbers, default=0) < 0 else 0
+    return [
+        _spell(number % modulus if number < 0 else number, symbols).rjust(width, symbols[0])
+        for number in numbers
+    ]
 
 
 def _width(numbers: list[int], symbols: str) -> int:
@@ -199,7 +202,7 @@ def num2hex(value: Value, form: Value = None) -> Value:
     numbers = numeric(value).astype(np.uint8) if is_char(value) else numeric(value)
     data = numbers.astype(numbers.dtype.newbyteorder(">")).tobytes(order="F")
     rows = data.hex(" ", numbers.itemsize).split()
-    return char_matrix(rows) if form is None else cell(rows)
+    return char_matrix(rows) if form is None else cell(rows, numbers.shape)
 
 
 @builtin("hex2num")

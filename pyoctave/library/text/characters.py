@@ -75,7 +75,7 @@ def _lines(value: Value, who: str) -> list[str]:
     if isinstance(value, str):
         return [value]
     if is_cell(value):
-        return [line for item in items(value) for line in _lines(item, who)]
+        return [line for item in items(value) for line in _lines(item, who) or [""]]
     if isinstance(value, FunctionHandle):
         return [f"@{value.name}" if value.name else value.text()]
     if isinstance(value, Object) and (method := value.method("char")):

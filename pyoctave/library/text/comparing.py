@@ -78,7 +78,9 @@ def strcmp(left: Value, right: Value) -> Value:
         left, right = right, left
     if isinstance(right, str) and right and is_cell(left):
         with suppress(ValueError):  # an item is an array, which has no single truth
-            return np.equal(left, np.array(right, CELL))
+            equal = np.equal(left, np.array(right, CELL))
+            if are_plain(left[equal].tolist()):  # a cell that holds the string is equal too
+                return equal
     return _compare("strcmp", left, right, str, True)
 
 

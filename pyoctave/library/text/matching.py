@@ -13,7 +13,7 @@ import numpy as np
 from pyoctave.display.escapes import ESCAPES
 from pyoctave.errors import OctaveError
 from pyoctave.library.text.characters import each_item, from_codes
-from pyoctave.library.text.patterns import Pattern, translate
+from pyoctave.library.text.patterns import Pattern, coded_character, translate
 from pyoctave.library.text.searching import over_cells
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import text
@@ -226,7 +226,7 @@ def _replacement_parts(replacement: str) -> tuple[str | int, ...]:
 
 def _escaped(escape: str) -> str:
     if escape[0] in "01234567" or len(escape) > 1:
-        return chr(int(escape.strip("xo{}"), 16 if escape[0] == "x" else 8))
+        return coded_character(escape)
     return ESCAPES.get(escape, escape)
 
 

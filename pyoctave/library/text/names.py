@@ -44,10 +44,10 @@ def isvarname(value: Value) -> bool:
 def valid_name(name: str, style: str = "underscore", prefix: str = "x") -> str:
     if isvarname(name):
         return name
-    if name in KEYWORDS:
-        return prefix + name[0].upper() + name[1:]
     name = re.sub(r"(?a)(?<=\S)\s+([a-z])", lambda match: match[1].upper(), name)
     name = re.sub(r"(?a)\s", "", name)
+    if name in KEYWORDS:
+        return prefix + name[0].upper() + name[1:]
     replaced = re.sub(r"(?a)\W", _REPLACEMENTS[style], name)
     starts_well = re.match(r"[A-Za-z_]", replaced if style == "delete" else name)
     return replaced if starts_well else prefix + replaced

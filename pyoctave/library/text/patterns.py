@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pyoctave.errors import OctaveError, unsupported
+from pyoctave.values.convert import from_unicode
 
 LONGEST_LOOKBEHIND = 10  # how far `*` and `+` reach inside a lookbehind
 
@@ -58,7 +59,6 @@ _ASSERTIONS = {
 _FAULTS = {
     "missing )": "missing )",
     "unbalanced": "unmatched parentheses",
-    "unterminated character": "missing terminating ] for character class",
     "min repeat": "numbers out of order in {} quantifier",
     "bad escape (end": "\\ at end of pattern",
     "bad character range": "range out of order in character class",
@@ -125,6 +125,8 @@ def translate(who: str, source: str, flags: int, backspace: bool) -> Pattern:
             continue
         if piece == ")" and len(groups) > 1:
             piece = groups.pop().close()
+        elif piece == "[":
+            raise _fault(who, "missing terminating ] for character class", len(source))
         elif piece == "#" and spaced:
             position, piece = (source + "\n").index("\n", position), ""
         elif piece == "^" and (flags & re.MULTILINE or "(?m" in source):
@@ -148,8 +150,10 @@ def translate(who: str, source: str, flags: int, backspace: bool) -> Pattern:
         flags |= re.ASCII
     try:
         return Pattern(re.compile(groups[0].close()[:-1], flags), names, restart)
+    except OverflowError:
+        raise _fault(who, "number too big in {} quantifier", len(source)) from None
     except re.error as error:
-        at_end = error.msg.startswith(("unterminated", "bad escape (end")) or error.pos is None
+        at_end = error.msg.startswith("bad escape (end") or error.pos is None
         raise _fault(who, error.msg, len(source) if at_end else error.pos or 0) from None
 
 
@@ -203,13 +207,19 @@ def _member(member: str) -> str:
     if letter in "pP":
         inside = _category(rest.lstrip("^"))
         return _complement(inside) if (letter == "P") != rest.startswith("^") else inside
-    if letter in "xo" and (rest or letter == "x"):
-        return re.escape(chr(int(rest or "0", 16 if letter == "x" else 8)))
-    if letter in "01234567":
-        return re.escape(chr(int(member[1:], 8)))
+    if letter in "x01234567" or (letter == "o" and rest):
+        return re.escape(coded_character(member[1:]))
     if letter == "c":
         return re.escape(chr(ord(rest.upper() or "@") ^ 64))
     return {"e": r"\x1b", "h": r" \t"}.get(letter) or re.escape(letter)
+
+
+def coded_character(escape: str) -> str:
+    """The character for what follows the backslash in `\\x41`, `\\x{41}`, `\\o101` or `\\101`."""
+    try:
+        return chr(int(escape.strip("xo{}") or "0", 16 if escape[0] == "x" else 8))
+    except (ValueError, OverflowError):
+        raise OctaveError(f"regexp: '\\{from_unicode(escape)}' is not a character") from None
 
 
 def _ranges(flags: list[bool]) -> str:

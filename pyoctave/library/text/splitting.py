@@ -12,7 +12,7 @@ from pyoctave.library.text.characters import WHITESPACE, are_plain, flat_text, f
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, option_pairs, text, texts
 from pyoctave.values.convert import cell, char_row, char_rows, items, rearrange
-from pyoctave.values.kinds import is_cell, is_cellstr, is_char, is_empty, kind_of, shape_of
+from pyoctave.values.kinds import is_cell, is_cellstr, is_char, is_empty, kind_of
 from pyoctave.values.model import Quoted, Value
 
 
@@ -96,7 +96,7 @@ def strsplit(value: Value, *options: Value, nargout: int) -> Value:
         delimiter, options = options[0], options[1:]
     if not is_char(value) or not (is_char(delimiter) or is_cellstr(delimiter)):
         raise OctaveError("strsplit: S and DEL must be string values")
-    if not isinstance(value, str) and shape_of(value)[0] > 1:
+    if not isinstance(value, str) and not is_empty(value):
         raise OctaveError("strsplit: S must be a char row vector")
     collapse, regular = _split_options(options)
     delimiters = texts(delimiter, "")
@@ -160,6 +160,6 @@ def strjoin(cells: Value, delimiter: Value = " ") -> str:
     gaps = texts(delimiter, "")
     if len(gaps) == 1:
         return gaps[0].join(pieces)
-    if len(gaps) != len(pieces) - 1:
+    if pieces and len(gaps) != len(pieces) - 1:
         raise OctaveError("strjoin: the number of delimiters does not match the number of strings")
     return "".join(chain.from_iterable(zip(pieces, [*gaps, ""])))
