@@ -195,6 +195,9 @@ def _percentage(count: int, shape: Shape) -> str:
 
 
 def _object(instance: Object, settings: Settings, margin: str) -> str:
+    """An object with a `caption` prints as that line, and any other as a list of properties."""
+    if caption := getattr(instance, "caption", ""):
+        return f"{margin}{caption}\n"
     properties = instance.properties()
     width = max(map(len, properties), default=0) + 2
     lines = "".join(

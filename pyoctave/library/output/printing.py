@@ -21,10 +21,10 @@ def writer(session: Interpreter, file: Value, who: str) -> Callable[[str], None]
     """The function that writes to a file id, or None if that file is not open for writing."""
     if type(file) is float and file in (1, 2):
         return session.console.write if file == 1 else session.console.write_error
-    from pyoctave.library.files import handles
+    from pyoctave.library.files.handles import open_file
 
-    writable = handles.open_file(session, file, who).writable
-    return handles.writer(session, file, who) if writable else None
+    opened = open_file(session, file, who)
+    return opened.write_text if opened.allows(who, "writing") else None
 
 
 def _formatted(who: str, template: Value, arguments: tuple[Value, ...]) -> str:

@@ -65,18 +65,24 @@ def _search(who: str, pattern: Value, options: tuple[Value, ...]) -> Search:
     return _prepare(who, _string(pattern, who), options)
 
 
+def _option(who: str, word: str) -> str:
+    """An option may have more letters after it, as "matches" has."""
+    for name in (*_FLAGS, *OUTPUTS, "once", "emptymatch", "noemptymatch", "warnings"):
+        if word.lower().startswith(name):
+            return name
+    raise OctaveError(f"{who}: unrecognized option")
+
+
 @lru_cache(maxsize=512, typed=True)
 def _prepare(who: str, source: str, options: tuple[str, ...]) -> Search:
     flags = re.DOTALL | (re.IGNORECASE if who == "regexpi" else 0)
-    words, empty = [option.lower() for option in options], False
+    words, empty = [_option(who, option) for option in options], False
     for word in words:
         if word in _FLAGS:
             flag, on = _FLAGS[word]
             flags = flags | flag if on else flags & ~flag
         elif word in ("emptymatch", "noemptymatch"):
             empty = word == "emptymatch"
-        elif word not in (*OUTPUTS, "once", "warnings"):
-            raise OctaveError(f"{who}: unrecognized option")
     chosen = [word for word in words if word in OUTPUTS]
     outputs = (*chosen, *(name for name in OUTPUTS if name not in chosen))
     pattern = translate(who, to_unicode(source), flags, backspace=type(source) is not Quoted)

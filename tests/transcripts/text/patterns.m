@@ -9,3 +9,4 @@ regexprep ("John Smith", '(\w+) (\w+)', '$2,\t$1'), regexprep ("abc", 'b*', "-",
 regexprep ({"ab", "b"}, {"a", "b"}, {"b", "c"}), regexprep ("aA", "a", "-", "ignorecase", "once")
 regexptranslate ("escape", "a.b*"), regexptranslate ("wildcard", "*.m")
 try, regexp ("a", "("), catch failure, disp (failure.message), end
+regexp ("ab", "a", "matches")
