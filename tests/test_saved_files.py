@@ -258,3 +258,8 @@ def test_maps_round_trip(run, form):
         run("printf ('%s %s %d %s', class (m), m.KeyType, m(3){1}, m(1))")
         == "containers.Map int32 1 a"
     )
+
+
+def test_a_map_that_an_earlier_release_saved(run):
+    run(f"load ('{FIXTURES / 'map.text'}')")
+    assert run("printf ('%d %s', m('a'), m('b'))") == "1 x"

@@ -24,7 +24,7 @@ def write(stream: IO[bytes], variables: Iterable[Variable], single: bool) -> Non
     """`single` stores the matrices in single precision."""
     memory = io.BytesIO()
     with library("save").File(memory, "w") as file:
-        for name, value, is_global in variables:
+        for name, value, is_global in {each.name: each for each in variables}.values():
             group = _variable(file, name, value, single)
             if is_global:
                 group.attrs["OCTAVE_GLOBAL"] = _MARK

@@ -29,7 +29,7 @@ def strict_matrix(stream: IO[bytes], name: str) -> Array:
     table.trim()
     if not table.kinds.any() and table.kinds.size:
         return table.numbers
-    if not np.isin(table.kinds, (NUMBER, DOUBTFUL)).any():
+    if not table.has_numbers():
         _require_separated(table)
         raise OctaveError(f"load: unable to determine file format of '{name}'")
     table.keep(slice(_heading(table), None))
@@ -81,7 +81,10 @@ def filled_matrix(table: Table, empty: complex | None) -> Array:
         _require_separated(table)
         advice = '; dlmread (file, "emptyvalue", NaN) reads such a field as NaN'
         table.refuse(table.stray_text(table.heading_rows(numbered_names=True)), advice)
-    return np.where((kinds != NUMBER) & np.isnan(numbers), empty or 0, numbers)
+    gaps = kinds != NUMBER
+    gaps &= np.isnan(numbers)
+    numbers[gaps] = empty or 0
+    return numbers
 
 
 def matrix_with_gaps(table: Table, find_heading: bool) -> Array:

@@ -39,6 +39,7 @@ _ORDERS = {b"Octave-1-L": "<", b"Octave-1-B": ">"}
 _NAMED_TYPE = 255
 # Floating-point data opens with a byte that says how it is stored.
 _STORAGE = ("u1", "u2", "u4", "i1", "i2", "i4", "f4", "f8", "u8", "i8")
+_DOUBLE = _STORAGE.index("f8")
 
 
 def recognises(start: bytes) -> bool:
@@ -87,6 +88,8 @@ class _Reader(Cursor):
         return dict(self.variable()[:2] for _ in range(count))
 
     def scalar(self, dtype: Dtype) -> Value:
+        if dtype == DOUBLE and self.data[self.at] == _DOUBLE:
+            return struct.unpack(self.order + "xd", self.take(9))[0]
         return self.elements(dtype, 1)
 
     def matrix(self, dtype: Dtype) -> Value:
@@ -173,7 +176,10 @@ class _Writer:
         self.put(flat.astype(flat.dtype.newbyteorder("<"), copy=False).tobytes())
 
     def scalar(self, value: Value) -> None:
-        self.elements(array(value), False)
+        if type(value) is float:
+            self.put(struct.pack("<Bd", _DOUBLE, value))
+        else:
+            self.elements(array(value), False)
 
     def matrix(self, value: Value) -> None:
         self.dimensions(shape_of(value))

@@ -36,6 +36,7 @@ Dtype = np.dtype[Any]
 
 _KEYWORD = re.compile(r"\s*[#%][ \t]*(\w+):[ \t]*(.*)\n?")
 _COMMENTS = re.compile(r"(?:\s*[#%](?![ \t]*name:).*)*\s*")
+_PLAIN_NUMBER = re.compile(r"\s*# name: (\S+)\n# type: scalar\n([-+.\de]+)\n")
 _NUMBERS = re.compile(r"[^#%]*")
 _PUNCTUATION = str.maketrans("(,)", "   ")
 
@@ -69,6 +70,9 @@ class _Reader:
             self.skip(_COMMENTS)
 
     def variable(self) -> Variable:
+        if number := _PLAIN_NUMBER.match(self.text, self.at):  # the bulk of most cells and structs
+            self.at = number.end()
+            return Variable(number[1], float(number[2]))
         self.skip(_COMMENTS)
         name, declared = self.keyword("name"), self.keyword("type")
         type_name = declared.removeprefix("global ")
@@ -235,7 +239,10 @@ class _Writer:
             self.variable(name, value)
 
     def scalar(self, value: Value) -> None:
-        self.numbers(array(value).ravel())
+        if type(value) is float:
+            self.put(format_text("save", self.real + "\n", [value]))
+        else:
+            self.numbers(array(value).ravel())
 
     def matrix(self, value: Array) -> None:
         if value.ndim > 2 or value.dtype.kind in "iu":

@@ -33,8 +33,17 @@ class Stored(NamedTuple):
     dtype: np.dtype[Any] = DOUBLE
 
 
-_FLOATS = {"": DOUBLE, "float ": SINGLE, "complex ": COMPLEX, "float complex ": SINGLE_COMPLEX}
-_NUMBERS = {**_FLOATS, "bool ": LOGICAL, **{f"{name} ": DTYPES[name] for name in INTEGER_CLASSES}}
+_FLOATS: dict[str, np.dtype[Any]] = {
+    "": DOUBLE,
+    "float ": SINGLE,
+    "complex ": COMPLEX,
+    "float complex ": SINGLE_COMPLEX,
+}
+_NUMBERS: dict[str, np.dtype[Any]] = {
+    **_FLOATS,
+    "bool ": LOGICAL,
+    **{f"{name} ": DTYPES[name] for name in INTEGER_CLASSES},
+}
 _TYPES = {
     **{f"{prefix}scalar": Stored("scalar", dtype) for prefix, dtype in _NUMBERS.items()},
     **{f"{prefix}matrix": Stored("matrix", dtype) for prefix, dtype in _NUMBERS.items()},

@@ -10,7 +10,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, repeat, zip_longest
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -91,6 +91,9 @@ class Table:
         used, kept = np.flatnonzero(filled.any(axis=0)), filled.any(axis=1)
         width = int(used[-1]) + 1 if used.size else 0
         self.keep(slice(None) if kept.all() else kept, slice(0, width))
+
+    def has_numbers(self) -> bool:
+        return bool((self.kinds == NUMBER).any() or (self.kinds == DOUBTFUL).any())
 
     def fit_width(self) -> None:
         """Drop the columns that no remaining row reaches."""
@@ -268,12 +271,12 @@ def _plain_numbers(lines: list[str], dialect: Dialect) -> Array | None:
     return numbers if len(numbers) == len(lines) else None
 
 
-def _column(fields: Sequence[str | None], dialect: Dialect) -> tuple[Array, Array]:
+def _column(fields: Sequence[Any], dialect: Dialect) -> tuple[Array, Array]:
     """The kinds and numbers of one column. None stands where a line has ended."""
     try:
-        joined = "".join(fields)  # type: ignore[arg-type]
+        joined = "".join(fields)
         if "_" not in joined and not (dialect.decimal == "," and "." in joined):
-            numbers = np.fromiter(map(float, fields), float, len(fields))  # type: ignore[arg-type]
+            numbers = np.fromiter(map(float, fields), float, len(fields))
             return np.zeros(len(fields), np.uint8), numbers
     except (ValueError, TypeError):
         pass

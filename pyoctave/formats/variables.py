@@ -13,7 +13,7 @@ from pyoctave.values.kinds import is_cell
 from pyoctave.values.model import Array, Object, Shape, Value
 
 # A struct array without fields takes no room in a file, so the file's length cannot bound it.
-_MOST_BARE_RECORDS = 1 << 24
+_MOST_BARE_RECORDS = 1 << 20
 
 
 class Variable(NamedTuple):
@@ -33,7 +33,7 @@ class Unstorable(Exception):
 class Objects(Protocol):
     """Makes and takes apart the values that belong to a session. It runs no code from a file."""
 
-    def handle(self, text: str, captured: dict[str, Value]) -> Value: ...
+    def handle(self, code: str, captured: dict[str, Value]) -> Value: ...
 
     def instance(self, class_name: str, fields: Value) -> Value: ...
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 import re
+import struct
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.library.files.handles import OpenFile, open_file
 from pyoctave.library.files.streams import byte_order
 from pyoctave.runtime.registry import builtin
@@ -36,6 +38,7 @@ _NAMES = {
     "f8": "double float64 real*8",
 }
 _TYPES = {name: np.dtype(code) for code, names in _NAMES.items() for name in names.split()}
+_STRUCT_LETTERS = dict(zip(list(_NAMES)[2:], "bBhHiIqQfd"))
 
 
 class Size(NamedTuple):
@@ -73,32 +76,34 @@ class _Layout(NamedTuple):
     result: np.dtype[Any]
     block: int  # the elements between two skips
     skip: int
-
-
-@lru_cache
-def _precision(given: str, who: str) -> tuple[np.dtype[Any], np.dtype[Any], int]:
-    parts = re.fullmatch(r"(?:([1-9]\d*)\*)?(\*)?(.*?)(?:=>(.*))?", given.replace(" ", "").lower())
-    if not parts or parts[3] not in _TYPES or (parts[4] or "double") not in _TYPES:
-        raise OctaveError(f"{who}: invalid PRECISION specified")
-    stored = _TYPES[parts[3]]
-    return (
-        stored,
-        _TYPES[parts[4]] if parts[4] else stored if parts[2] else DOUBLE,
-        int(parts[1] or 1),
-    )
+    single: struct.Struct | None  # packs one number, which programs often do in a loop
 
 
 def _layout(file: OpenFile, options: tuple[Value, ...], who: str) -> _Layout:
     """The precision, skip and architecture arguments, of which the skip may be left out."""
-    if len(options) == 2 and is_char(options[1]):
-        options = (options[0], 0.0, options[1])
-    precision, gap, architecture = (*options, *("uchar", 0.0, None)[len(options) :])[:3]
-    stored, result, block = _precision(text(precision, f"{who}: PRECISION must be a string"), who)
-    skip = integer(gap, f"{who}: SKIP must be an integer")
+    if len(options) > 3:
+        raise invalid_call(who)
+    precision, skip, order = options[0] if options else "uchar", 0, file.order
+    if len(options) > 1 and is_char(options[-1]):
+        order, options = byte_order(options[-1], who), options[:-1]
+    if len(options) > 1:
+        skip = integer(options[1], f"{who}: SKIP must be an integer")
+    return _parsed(text(precision, f"{who}: PRECISION must be a string"), skip, order, who)
+
+
+@lru_cache
+def _parsed(precision: str, skip: int, order: Any, who: str) -> _Layout:
+    form = r"(?:([1-9]\d*)\*)?(\*)?(.*?)(?:=>(.*))?"
+    parts = re.fullmatch(form, precision.replace(" ", "").lower())
+    if not parts or parts[3] not in _TYPES or (parts[4] or "double") not in _TYPES:
+        raise OctaveError(f"{who}: invalid PRECISION specified")
     if skip < 0:
         raise OctaveError(f"{who}: SKIP must be non-negative")
-    order: Any = file.order if architecture is None else byte_order(architecture, who)
-    return _Layout(stored.newbyteorder(order), result, block, skip)
+    stored = _TYPES[parts[3]]
+    result = _TYPES[parts[4]] if parts[4] else stored if parts[2] else DOUBLE
+    letter = _STRUCT_LETTERS.get(stored.str[1:])
+    single = struct.Struct(order + letter) if letter and not skip else None
+    return _Layout(stored.newbyteorder(order), result, int(parts[1] or 1), skip, single)
 
 
 @builtin("fread")
@@ -116,13 +121,15 @@ def fread(fid: Value, *options: Value, session: Interpreter) -> Value:
     file = open_file(session, fid, "fread")
     has_size = bool(options) and not is_char(options[0])
     size = read_size(options[0] if has_size else math.inf, "fread")
-    stored, result, block, skip = _layout(file, options[has_size:], "fread")
+    stored, result, block, skip, single = _layout(file, options[has_size:], "fread")
     if not file.allows("fread", "reading"):
         raise OctaveError("fread: invalid input stream")
     width, wanted = block * stored.itemsize, None
     if size.limit is not None:
         wanted = size.limit * stored.itemsize + size.limit // block * skip
     data = file.read(wanted)
+    if single and size.limit == 1 and result == DOUBLE and len(data) == single.size:
+        return float(single.unpack(data)[0]), 1.0
     if skip:
         data = np.frombuffer(data, np.uint8)[
             np.arange(len(data)) % (width + skip) < width
@@ -147,11 +154,16 @@ def fwrite(fid: Value, values: Value, *options: Value, session: Interpreter) -> 
     Example: fid = fopen ("data.bin", "w"); fwrite (fid, [1 2 3], "int16"); fclose (fid);
     """
     file = open_file(session, fid, "fwrite")
-    stored, _, block, skip = _layout(file, options, "fwrite")
+    stored, _, block, skip, single = _layout(file, options, "fwrite")
     if kind_of(values) in "OV":
         raise OctaveError(f"fwrite: wrong type argument '{type_name(values)}'")
     if not file.allows("fwrite", "writing"):
         return -1.0
+    if single and type(values) is float:
+        is_whole = stored.kind != "f" and values.is_integer()
+        with suppress(struct.error, OverflowError):  # it needs rounding or saturating
+            file.write(single.pack(int(values) if is_whole else values))
+            return 1.0
     flat = array(values).ravel(order="F")
     target = np.dtype(np.uint8) if stored == CHAR else stored.newbyteorder("=")
     flat = cast(flat.real if flat.dtype.kind == "c" else flat, target)

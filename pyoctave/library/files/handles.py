@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from typing import IO, TYPE_CHECKING
@@ -219,13 +218,3 @@ def open_file(session: Interpreter, fid: Value, who: str) -> OpenFile:
     if file is None:
         raise OctaveError(f"{who}: invalid stream number = {fid:.0f}")
     return file
-
-
-def writer(session: Interpreter, fid: Value, who: str) -> Callable[[str], None]:
-    """A function that writes text to a file.
-
-    For a file that is not open for writing it drops the text, as Octave does; `open_file(...)
-    .writable` tells the caller.
-    """
-    file = open_file(session, fid, who)
-    return file.write_text if file.allows(who, "writing") else lambda written: None

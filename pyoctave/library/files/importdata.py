@@ -79,7 +79,7 @@ def _header_length(table: Table, skipped: int) -> int | None:
     """Drop the heading from the table, and count the lines above the rest: None if none is left."""
     if skipped < 0:
         table.keep(slice(table.heading_rows(numbered_names=True), None))
-    if not np.isin(table.kinds, (NUMBER, DOUBTFUL)).any():
+    if not table.has_numbers():
         return None
     table.fit_width()
     return skipped if skipped >= 0 else int(table.line_numbers[0]) - 1

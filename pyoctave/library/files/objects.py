@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyoctave.errors import OctaveError, warn
 from pyoctave.formats.variables import Damaged, Unstorable
-from pyoctave.values.convert import items
-from pyoctave.values.model import Object, Value
+from pyoctave.values.arguments import text, texts
+from pyoctave.values.convert import cell, cell_column, items, struct_array
+from pyoctave.values.kinds import shape_of
+from pyoctave.values.model import Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -20,24 +22,65 @@ class SessionObjects:
     def __init__(self, session: Interpreter) -> None:
         self.session = session
 
-    def handle(self, text: str, captured: dict[str, Value]) -> Value:
-        if text.startswith("@") or text.replace(".", "_").isidentifier():
+    def handle(self, code: str, captured: dict[str, Value]) -> Value:
+        if code.startswith("@") or code.replace(".", "_").isidentifier():
             with suppress(OctaveError):
-                return self.session.handle(text, captured)
-        raise Damaged(f"'{text[:70]}' is not a function handle")
+                return self.session.handle(code, captured)
+        raise Damaged(f"'{code[:70]}' is not a function handle")
 
     def instance(self, class_name: str, fields: Value) -> Value:
-        if class_name == _MAP and type(fields) is dict and "keys" in fields:
-            from pyoctave.library.containers.maps import Map
+        rebuild = {_MAP: self._map, "inline": self._inline}.get(class_name)
+        try:
+            return rebuild(fields) if rebuild else self._old_style(class_name, fields)
+        except (OctaveError, KeyError):
+            warn(f"load: an object of class '{class_name}' has been converted to a struct")
+            return fields
 
-            table = Map(self.session, fields["KeyType"], fields["ValueType"])
-            for key, value in zip(items(fields["keys"]), items(fields["values"])):
-                table.store(table.checked_key([key]), value)
-            return table
-        warn(f"load: an object of class '{class_name}' has been converted to a struct")
-        return fields
+    def _map(self, fields: Value) -> Value:
+        from pyoctave.library.containers.maps import Map
 
-    def fields(self, instance: Object) -> Value:
+        table = Map(self.session, fields["KeyType"], fields["ValueType"])
+        for key, value in zip(items(fields["keys"]), items(fields["values"])):
+            table.store(table.checked_key([key]), value)
+        return table
+
+    def _inline(self, fields: Value) -> Value:
+        from pyoctave.library.language.handles import Inline
+
+        names = [name.strip() for name in texts(fields["args"], "")]
+        return Inline(text(fields["expr"], ""), names, self.session)
+
+    def _old_style(self, class_name: str, fields: Value) -> Value:
+        from pyoctave.runtime.classes import find_class
+        from pyoctave.runtime.instances import Instance, gathered
+
+        owner = find_class(self.session, class_name)
+        if not owner.is_old:  # only its constructor could make a sound classdef object
+            raise KeyError(class_name)
+        for record in items(fields):
+            for name, part in record.items():
+                if isinstance(part, Instance) and part.class_name == name:
+                    owner.inherit(part.owner)
+        instances = [Instance(owner, record) for record in items(fields)]
+        return gathered(owner, cell(instances, shape_of(fields)))
+
+    def fields(self, instance: Any) -> Value:
+        from pyoctave.runtime.instances import UserObject
+
         if instance.class_name == _MAP:
-            return instance.as_struct()  # type: ignore[attr-defined]
-        raise Unstorable(f"an object of class '{instance.class_name}'")
+            return instance.as_struct()
+        if instance.class_name == "inline":
+            handle = self.handle(f"@({', '.join(instance.names)}) {instance.formula}", {})
+            names = cell_column(instance.names)
+            return {
+                "expr": instance.formula,
+                "args": names,
+                "nargs": float(names.size),
+                "fh": handle,
+            }
+        if instance.class_name == "MException":
+            return instance.properties()
+        if not isinstance(instance, UserObject):
+            raise Unstorable(f"an object of class '{instance.class_name}'")
+        records = [each.fields for each in items(instance.elements())]
+        return struct_array(list(records[0]) if records else [], records, instance.shape)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -28,6 +29,10 @@ _PIECE = rf"%(\*?)(\d*)([hlL]*)([diouxXfeEgGsc]|{CHARACTER_SET})|(\s+)|((?:[^%\s
 _LONG = 200  # characters, beyond which whole passes are read at once
 _BLANKS = r"[ \t-\r]*+"
 _REAL = r"[-+]{0,2}(?:(?>\d+\.?\d*|\.\d+)(?:[eE][-+]?\d++|(?![eE]))|(?i:inf|nan?))"
+_PLAIN = {  # integers of up to nine digits need no saturating, and have no negative zero
+    r"\s*(%l?[feg]\s*)+": r"[-+.\deE \t-\r]*+",
+    r"\s*(%l?d\s*)+": r"(?:[ \t-\r]*+(?!-0)[-+]?\d{1,9}+(?!\d))*+[ \t-\r]*",
+}
 _HEXADECIMAL = r"[-+]?(?:0[xX])?[0-9a-fA-F]+"
 _INTEGERS = {  # the digits, their base, and whether the result is signed
     "d": (r"[-+]?\d+", 10, True),
@@ -51,6 +56,7 @@ class _Template(NamedTuple):
     elements: tuple[_Element, ...]
     conversions: int
     is_text: bool  # every conversion reads characters
+    plain: re.Pattern[str] | None  # text that is only a list of the numbers that it reads
     in_cycles: bool  # `_whole_cycles` can read it
 
 
@@ -126,7 +132,20 @@ def _compiled(template: str, who: str) -> _Template:
     converters = [element.convert for element in elements if element.convert]
     is_text = all(converter is str for converter in converters)
     in_cycles = bool(converters) and not any(element.width for element in elements)
-    return _Template(tuple(elements), len(converters), is_text, in_cycles)
+    plain = next((text for shape, text in _PLAIN.items() if re.fullmatch(shape, template)), None)
+    return _Template(
+        tuple(elements), len(converters), is_text, re.compile(plain) if plain else None, in_cycles
+    )
+
+
+def _plain_numbers(template: _Template, source: str, at: int) -> tuple[list[Any], int]:
+    """The values and the end of text that is whole rows of numbers between blanks; or none."""
+    if template.plain and template.plain.fullmatch(source, at):
+        with suppress(ValueError):
+            values = list(map(float, source[at:].split()))
+            if values and len(values) % template.conversions == 0:
+                return values, len(source.rstrip() if template.elements[-1].convert else source)
+    return [], at
 
 
 def _whole_cycles(template: _Template, source: str, at: int) -> tuple[list[Any], int]:
@@ -145,8 +164,10 @@ def _whole_cycles(template: _Template, source: str, at: int) -> tuple[list[Any],
 def _scan(template: _Template, source: str, at: int, limit: int | None, once: bool) -> _Scanned:
     values: list[Any] = []
     elements, length, first = template.elements, len(source), at
-    if limit is None and not once and length - at > _LONG and template.in_cycles:
-        values, at = _whole_cycles(template, source, at)
+    if limit is None and not once:
+        values, at = _plain_numbers(template, source, at)
+        if not values and length - at > _LONG and template.in_cycles:
+            values, at = _whole_cycles(template, source, at)
     while True:
         start = at
         for lead, pattern, convert, is_kept, width in elements:

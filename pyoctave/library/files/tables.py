@@ -20,7 +20,7 @@ from pyoctave.formats.fields import BLANKS
 from pyoctave.formats.matrices import filled_matrix, matrix_with_gaps
 from pyoctave.formats.saved import opened, reading
 from pyoctave.formats.table import SEPARATORS, Table, read_table
-from pyoctave.library.files.handles import open_file, reason, system_name, writer
+from pyoctave.library.files.handles import open_file, reason, system_name
 from pyoctave.library.files.streams import find_readable, read_line
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, option_pairs, text
@@ -175,7 +175,8 @@ def readmatrix(file: Value, *options: Value, session: Interpreter) -> Value:
 
     Example: data = readmatrix ("houses.csv");
     """
-    asked, region = None, None
+    asked = None
+    region: Region | None = None
     for option, value in option_pairs(options, "readmatrix"):
         complaint = f"readmatrix: invalid value for '{option}'"
         if option == "delimiter":
@@ -215,7 +216,9 @@ def rows_text(
 
 def _store(session: Interpreter, who: str, file: Value, written: str, append: bool) -> None:
     if not is_char(file):
-        writer(session, file, who)(written)
+        if not (target := open_file(session, file, who)).allows(who, "writing"):
+            raise OctaveError(target.error)
+        target.write_text(written)
         return
     try:
         with safely_written(system_name(file), append) as stream:

@@ -60,8 +60,8 @@ def tempname(folder: Value = "", prefix: Value = "oct-") -> str:
 
     Example: name = [tempname(), ".csv"]
     """
-    places = system_name(folder, "tempname: DIR must be a string"), os.environ.get("TMPDIR", "")
-    places += (os.environ.get("TMP", ""),)
+    given = system_name(folder, "tempname: DIR must be a string")
+    places = given, os.environ.get("TMPDIR", ""), os.environ.get("TMP", "")
     place = next(filter(os.path.isdir, places), system_name(system_folder()))
     start = os.path.join(place, "") + system_name(prefix, "tempname: PREFIX must be a string")
     return from_unicode(_unused(start))

@@ -126,7 +126,7 @@ def _columns(who: str, source: str, at: int, request: _Request) -> tuple[list[Ar
     for _ in range(min(request.header_lines, len(source))):
         at = line.match(source, at).end()  # type: ignore[union-attr]
     if not template:
-        scanner = Scanner(scanner.fields * scanner.first_row_width(source, at), options)  # type: ignore[operator]
+        scanner = Scanner([*scanner.fields] * scanner.first_row_width(source, at), options)
     words, end, failed = scanner.scan(source, at, request.repeat)
     if failed is not None and not request.returns_on_error:
         row = len(words[failed]) + 1
@@ -164,7 +164,9 @@ def textscan(source: Value, *arguments: Value, session: Interpreter) -> Value:
         file.ended, place = file.at == len(file.window), file.tell()
         if file.encoding != "utf-8":
             decoded = np.frompyfunc(file.decoded, 1, 1)
-            columns = [decoded(each) if each.dtype == object else each for each in columns]
+            columns = [
+                np.asarray(decoded(each)) if each.dtype == object else each for each in columns
+            ]
     if request.collects:
         runs = groupby(columns, lambda column: column.real.dtype)
         columns = [np.hstack(list(run)) for _, run in runs]

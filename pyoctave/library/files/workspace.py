@@ -43,7 +43,7 @@ _FORMAT_OPTIONS = {
 _MODULES = {"text": "octave_text", "ascii": "table", "v7": "mat5", "v6": "mat5", "v4": "mat4"}
 _MODULES |= {"binary": "octave_binary", "float-binary": "octave_binary", "hdf5": "hdf5"}
 _MODULES["v7.3"] = "hdf5"
-_SAVE_FLAGS = ("-append", "-double", "-tabs", "-zip", "-z", "-struct", "-nocompression")
+_SAVE_FLAGS = ("-append", "-double", "-tabs", "-zip", "-z", "-struct", "-nocompression", "-regexp")
 
 
 def _words(arguments: Sequence[Value], who: str) -> tuple[list[str], list[str]]:
@@ -53,7 +53,12 @@ def _words(arguments: Sequence[Value], who: str) -> tuple[list[str], list[str]]:
     return options, [word for word in words if word not in options]
 
 
-def _matching(names: Iterable[str], pattern: str) -> list[str]:
+def _matching(names: Iterable[str], pattern: str, options: Sequence[str]) -> list[str]:
+    if "-regexp" in options:
+        try:
+            return [name for name in names if re.search(pattern, name)]
+        except re.error as failure:
+            raise OctaveError(f"invalid regular expression '{pattern}': {failure}") from None
     if pattern.isidentifier():
         return [name for name in names if name == pattern]
     from fnmatch import fnmatchcase
@@ -94,7 +99,7 @@ def load(first: Value, *arguments: Value, nargout: int, session: Interpreter) ->
     """
     options, words = _words((first, *arguments), "load")
     for option in options:
-        if option not in _FORMAT_OPTIONS and option not in ("-force", "-import"):
+        if option not in _FORMAT_OPTIONS and option not in ("-force", "-import", "-regexp"):
             raise OctaveError(f"load: Unrecognized option '{option}'")
     if not words:
         raise OctaveError("load: a file name is required")
@@ -114,10 +119,13 @@ def load(first: Value, *arguments: Value, nargout: int, session: Interpreter) ->
             variables = read_variables(stream, found, SessionObjects(session))
     if patterns:
         present = [variable.name for variable in variables]
-        wanted = {match for pattern in patterns for match in _matching(present, pattern)}
+        wanted = {match for pattern in patterns for match in _matching(present, pattern, options)}
         variables = [variable for variable in variables if variable.name in wanted]
         if not variables:
-            raise OctaveError(f"load: '{name}' has no variable {' or '.join(patterns)}")
+            complaint = f"load: '{name}' has no variable {' or '.join(patterns)}"
+            if nargout or found == "octave_text":
+                raise OctaveError(complaint)
+            warn(complaint)
     if nargout:
         return {variable.name: variable.value for variable in variables}
     _assign(session, variables, name)
@@ -138,7 +146,9 @@ def _assign(session: Interpreter, variables: Sequence[Variable], file: str) -> N
         frame.set(name, value)
 
 
-def _chosen(session: Interpreter, patterns: list[str], struct: str | None) -> list[Variable]:
+def _chosen(
+    session: Interpreter, patterns: list[str], struct: str | None, options: list[str]
+) -> list[Variable]:
     frame = session.frame
     if struct is None:
         values = {name: frame.get(name) for name in frame.names()}
@@ -150,15 +160,12 @@ def _chosen(session: Interpreter, patterns: list[str], struct: str | None) -> li
             raise OctaveError(f"save: '{struct}' is not a scalar structure")
     names = []
     for pattern in patterns or ["*"]:
-        matches = _matching(sorted(values), pattern)
+        matches = _matching(sorted(values), pattern, options)
         if not matches and patterns:
             missing = f"field '{struct}.{pattern}'" if struct else f"variable '{pattern}'"
             warn(f"save: no such {missing}")
         names += matches
-    return [
-        Variable(name, values[name], not struct and frame.is_global(name))
-        for name in dict.fromkeys(names)
-    ]
+    return [Variable(name, values[name], not struct and frame.is_global(name)) for name in names]
 
 
 @builtin("save")
@@ -191,7 +198,7 @@ def save(first: Value, *arguments: Value, nargout: int, session: Interpreter) ->
     if not words:
         raise OctaveError("save: a file name is required")
     name, *patterns = words
-    variables = _chosen(session, patterns, struct)
+    variables = _chosen(session, patterns, struct, options)
     if name == "-":
         memory = io.BytesIO()
         _write(session, memory, variables, form, options, False)
@@ -209,7 +216,7 @@ def save(first: Value, *arguments: Value, nargout: int, session: Interpreter) ->
     if append and form == "hdf5":  # it cannot be added to at the end, so it is written again
         with reading("save", name), opened(path) as old:
             variables = read_variables(old, form, SessionObjects(session)) + variables
-        variables, append = list({each.name: each for each in variables}.values()), False
+        append = False
     try:
         with safely_written(path, append) as file, _packed(file, zipped) as stream:
             _write(session, stream, variables, form, options, append)

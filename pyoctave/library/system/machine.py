@@ -27,6 +27,13 @@ def declare_fact(name: str, find: Callable[[], Value], what: str) -> None:
     builtin(name, help=f"value = {name} ()\n\n{what}\n\nExample: {name} ()")(lambda: find())
 
 
+def _system_facts() -> dict[str, str]:
+    import platform
+
+    names = ("sysname", "nodename", "release", "version", "machine")
+    return {name: from_unicode(platform.uname()[place]) for place, name in enumerate(names)}
+
+
 def _has_windows() -> bool:
     has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
     return has_display or sys.platform in ("darwin", "win32")
@@ -45,7 +52,7 @@ declare_fact(
     lambda: f"ieee-{sys.byteorder[0]}e",
     "The byte order, as `fopen` names it.",
 )
-declare_fact("gethostname", lambda: uname()[0]["nodename"], "The name of this computer.")
+declare_fact("gethostname", lambda: _system_facts()["nodename"], "The name of this computer.")
 declare_fact(
     "mexext", lambda: "mex", "The extension of Octave's MEX files, which pyoctave does not load."
 )
@@ -77,10 +84,7 @@ def uname() -> Value:
 
     Example: uname ().sysname
     """
-    import platform
-
-    names = ("sysname", "nodename", "release", "version", "machine")
-    return {name: from_unicode(platform.uname()[place]) for place, name in enumerate(names)}, 0, ""
+    return _system_facts(), 0, ""
 
 
 @builtin("computer")
@@ -92,7 +96,7 @@ def computer(option: Value | None = None, *, nargout: int, session: Interpreter)
 
     Example: computer ("arch")
     """
-    processor = uname()[0]["machine"].replace("AMD64", "x86_64")
+    processor = _system_facts()["machine"].replace("AMD64", "x86_64")
     system, short = _SYSTEMS.get(sys.platform, (f"unknown-{sys.platform}", sys.platform))
     if option is not None:
         if not isinstance(option, str) or option != "arch":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyoctave.errors import OctaveError
 from pyoctave.library.files.handles import OpenFile, OpenFiles, open_file, reason
@@ -85,7 +85,7 @@ def get_home_directory() -> str:
     return from_unicode(os.path.expanduser("~"))
 
 
-def _start(session: Interpreter, command: Value, who: str, **streams: Value) -> Popen[bytes]:
+def _start(session: Interpreter, command: Value, who: str, **streams: Value) -> Popen[Any]:
     """Start a shell command, which sees all that has been written so far."""
     from subprocess import Popen
 

@@ -14,7 +14,7 @@ printf('%s', strrep(fileread('a.txt'), "\r", ''));
 fid = fopen('z.gz', 'wbz'); fputs(fid, "packed\n"); fclose(fid);
 fid = fopen('z.gz', 'rbz'); disp(fgetl(fid)), fclose(fid);
 fid = fopen('l.txt', 'w', 'native', 'latin1'); fputs(fid, 'é'); fclose(fid);
-disp(double(fileread('l.txt'))), disp(fileread('l.txt', 'Encoding', 'latin1'))
+disp(double(fileread('l.txt'))), fid = fopen('l.txt', 'r', 'native', 'latin1'); disp(fgetl(fid)), fclose(fid);
 [fid, message] = fopen('missing.txt')
 try, fgetl(fid); catch failure, disp(failure.message), end
 try, fopen('a.txt', 'q'); catch failure, disp(failure.message), end

@@ -5,7 +5,7 @@ disp(dlmread('t.txt'))
 csvwrite('t.csv', magic(4));
 disp(dlmread('t.csv', ',', 'B2:C4')), disp(csvread('t.csv', 3, 2)), disp(size(csvread('t.csv', 9, 0)))
 fid = fopen('t.csv'); disp(dlmread(fid, ',', [0 0 0 3])), disp(fgetl(fid)), fclose(fid);
-fid = fopen('t.csv', 'w'); fputs(fid, "Title\nx,y\n1,\n3,4\n"); fclose(fid);
+fid = fopen('t.csv', 'w'); fputs(fid, "Title\nx,y\n1,2\n3,\n"); fclose(fid);
 [table, delimiter, header_rows] = importdata('t.csv')
 fid = fopen('t.csv', 'w'); fputs(fid, "ann,1,2\nbo,3,4\n"); fclose(fid);
 table = importdata('t.csv')

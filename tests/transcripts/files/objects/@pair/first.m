@@ -1,0 +1,3 @@
+function a = first(p)
+  a = p.a;
+end

@@ -1,0 +1,3 @@
+function p = pair(a)
+  p = class(struct('a', a), 'pair');
+end
