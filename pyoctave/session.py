@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from sys import getrefcount
 from typing import IO, Any, Literal
 
 import numpy as np
@@ -18,7 +19,9 @@ from pyoctave.runtime.handles import DirectHandle
 from pyoctave.runtime.interpreter import Interpreter
 from pyoctave.runtime.loops import Return
 from pyoctave.values.convert import from_unicode, to_unicode
+from pyoctave.values.indexing import listed
 from pyoctave.values.model import FunctionHandle, Value
+from pyoctave.values.storage import UNSHARED, is_writable
 
 PYTHON_DEPTH = 6000  # Python frames for 256 nested Octave calls, through `cellfun` and the like
 
@@ -148,20 +151,24 @@ class Session:
     def _call(self, which: Value, arguments: tuple[Any, ...], nargout: int) -> Any:
         values = [self._from_python(each) for each in arguments]
         with self.active() as interpreter:
-            result = interpreter.function(which)(nargout, *values)
-            if nargout > 1:
-                return tuple([self._to_python(take(result, k)) for k in range(nargout)])
-        return None if result is None else self._to_python(result)
+            results = listed(interpreter.call(which, *values, nargout=nargout))
+        converted = [self._output(results, place) for place in range(len(results))]
+        return tuple(converted) if nargout > 1 else converted[0] if converted else None
+
+    def _output(self, results: list[Value], place: int) -> Any:
+        """An array that nothing else holds is the caller's to write to."""
+        own = getrefcount(results[place]) == UNSHARED and type(results[place]) is np.ndarray
+        return self._to_python(results[place], own and is_writable(results[place]))
 
     def _from_python(self, item: Any) -> Value:
         from pyoctave.values.python import from_python
 
         return item if type(item) is float else from_python(item, self._handle)
 
-    def _to_python(self, value: Value) -> Any:
+    def _to_python(self, value: Value, own: bool = False) -> Any:
         from pyoctave.values.python import to_python
 
-        return value if type(value) is float else to_python(value, self._callable)
+        return value if type(value) is float else to_python(value, self._callable, own)
 
     def _callable(self, handle: FunctionHandle) -> Callable[..., Any]:
         def call(*arguments: Any, nargout: int = 1) -> Any:

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from pyoctave.compiler.chains import mentions_end
 from pyoctave.compiler.nodes import variable_key
+from pyoctave.compiler.operators import ARITHMETIC
 from pyoctave.compiler.scopes import base_name
 from pyoctave.syntax import tree
 from pyoctave.values.operators import BINARY
+from pyoctave.values.targets import IN_PLACE
 
 if TYPE_CHECKING:
     from pyoctave.compiler.expressions import Expressions
@@ -69,11 +71,29 @@ class Assignments:
                 old = nodes.call("index_steps", nodes.load(_key(target)), steps)
                 operands = nodes.call("single", old, node.operator), expressions.value(node.value)
                 value = nodes.call(BINARY[node.operator].name, *operands)
+            elif type(target) is tree.Name and node.operator in IN_PLACE:
+                value = self._update(node)
             else:
                 value = expressions.value(expanded(node).value)
         else:
             value = nodes.constant(None) if is_deletion(node) else expressions.value(node.value)
         return [*actions, self.store(target, nodes.bind(kept, value) if kept else value, steps)]
+
+    def _update(self, node: tree.Assign) -> ast.expr:
+        """`x += v`, which writes into an array that only `x` holds."""
+        nodes, held = self.nodes, self.expressions.temporary()
+        variable, operand = nodes.load(_key(node.target)), nodes.load(held)
+        evaluated = nodes.bind(held, self.expressions.value(node.value, node.operator))
+        references = nodes.call("getrefcount", variable)
+        general = nodes.call("update", node.operator, operand, references, variable)
+        floats = nodes.every(
+            [nodes.has_type(evaluated, "float"), nodes.has_type(variable, "float")]
+        )
+        if node.operator in ARITHMETIC:
+            return nodes.choose(
+                floats, nodes.binary(variable, ARITHMETIC[node.operator], operand), general
+            )
+        return nodes.sequence([evaluated, general])
 
     def _require_defined(self, target: Any) -> list[ast.expr]:
         if base_name(target) in self.expressions.scope.defined:

@@ -81,6 +81,8 @@ class Chains:
             variable = nodes.load(variable_key(base.name))
             indexer = nodes.call("partial", nodes.load("apply"), variable, base.name)
             callee = nodes.choose(nodes.is_set(variable), indexer, expressions.function(base.name))
+        if (exact := _exact_integer(base, step)) is not None:
+            return nodes.call(callee, nargout, nodes.call("integer_literal", exact, base.name))
         return nodes.call(callee, nargout, *self.key(step, None).elts)
 
     def _link(self, node: tree.Index, place: int, user: str) -> ast.expr:
@@ -130,6 +132,24 @@ class Chains:
         if name in self.expressions.scope.defined:
             return own
         return nodes.choose(nodes.is_set(variable), own, outer())
+
+
+def _exact_integer(base: Any, step: tree.Step) -> int | None:
+    """The literal in `int64 (9007199254740993)`, which a double would round."""
+    limits = {"int64": range(-(2**63), 2**63), "uint64": range(2**64)}.get(
+        getattr(base, "name", "")
+    )
+    literal: Any = step.arguments[0] if limits and len(step.arguments) == 1 else None
+    sign, literal = (
+        (-1, literal.operand)
+        if getattr(literal, "operator", "") == "-" and type(literal) is tree.Unary
+        else (1, literal)
+    )
+    if not limits or type(literal) is not tree.Number or not literal.text.isdigit():
+        return None
+    return (
+        number if (number := sign * int(literal.text)) in limits and abs(number) > 2**53 else None
+    )
 
 
 def _name(node: tree.Index) -> str:

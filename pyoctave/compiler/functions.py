@@ -32,7 +32,7 @@ ANONYMOUS = "@<anonymous>"
 NEEDS_FRAME = frozenset("nargin nargout exist eval evalc evalin assignin inputname who".split())
 STEP = "="  # starts the name of code that stands in for a statement of a native loop
 BROKE, CONTINUED = 1, 2
-RAISES_RETURN = {tree.For, tree.While, tree.DoUntil, tree.UnwindProtect}
+RAISES_RETURN = {tree.For, tree.While, tree.DoUntil, tree.Try, tree.UnwindProtect}
 
 # A compiled function as plain data, for the cache: name, parameters, outputs, span and code.
 Compiled = tuple[str, tuple[str, ...], tuple[str, ...], tree.Span, CodeType]

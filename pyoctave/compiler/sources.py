@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Callable
 from typing import Any
 
 from pyoctave.compiler.functions import Compiler
@@ -12,7 +12,7 @@ from pyoctave.syntax.parser import parse
 
 
 def compile_file(source: str, file: str, name: str) -> dict[str, Any]:
-    """A function file gives `functions`, a class file `class` too, and any file a `script`."""
+    """A function file gives `functions`, a class file `class` too, and any other a `script`."""
     block, compiler = parse(source, file), Compiler(file)
     compiled: dict[str, Any] = {}
     functions = [each for each in block if type(each) is tree.Function]
@@ -23,8 +23,6 @@ def compile_file(source: str, file: str, name: str) -> dict[str, Any]:
         compiled["functions"] = [compiler.function(each) for each in functions]
     elif block and type(block[0]) is tree.Function:
         compiled["functions"] = [compiler.function(each) for each in functions]
-        commands = [each for each in block if type(each) is not tree.Function]
-        compiled["script"] = compiler.statements(commands, name)
     else:
         compiled["script"] = compiler.statements(block, name)
         starts = {each.at for each in functions}
@@ -34,8 +32,19 @@ def compile_file(source: str, file: str, name: str) -> dict[str, Any]:
     return compiled | {"links": sorted(compiler.links), "definitions": compiler.definitions}
 
 
-def compile_text(source: str, as_value: bool, variables: Container[str]) -> dict[str, Any]:
+class _Questions(dict[str, bool]):
+    """Notes the names that the parser asks about, to tell `a -1` the command from the difference."""
+
+    def __init__(self, is_variable: Callable[[str], bool]) -> None:
+        self.is_variable = is_variable
+
+    def __contains__(self, name: Any) -> bool:
+        return self.setdefault(name, self.is_variable(name))
+
+
+def compile_text(source: str, as_value: bool, is_variable: Callable[[str], bool]) -> dict[str, Any]:
     """Code typed at the prompt or given to `eval`: a `script`, or one expression for its value."""
+    variables = _Questions(is_variable)
     block, compiler = parse(source, "", variables), Compiler("")
     if not as_value:
         code = compiler.statements(block, "")
@@ -45,4 +54,5 @@ def compile_text(source: str, as_value: bool, variables: Container[str]) -> dict
         code = compiler.expression(block[0].expression)
     else:
         raise OctaveError("eval: invalid use of statement list")
-    return {"script": code, "links": compiler.links, "definitions": compiler.definitions}
+    linked = {"links": compiler.links, "definitions": compiler.definitions}
+    return linked | {"script": code, "variables": dict(variables)}

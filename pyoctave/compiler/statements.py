@@ -15,11 +15,22 @@ from pyoctave.syntax import tree
 DEEPEST_BLOCKS = 12  # CPython allows 20 nested loops and `try`s; deeper ones go in a function
 LONGEST_LADDER = 24  # a longer `elseif` ladder is made flat, as CPython's compiler recurses
 
+LOOPS = (tree.For, tree.While, tree.DoUntil)
+
 Body = list[ast.stmt]
 
 
 def loop_key(span: tree.Span) -> str:
     return f"#{span[0]}:{span[1]}"
+
+
+def _can_stand_apart(node: tree.Statement) -> bool:
+    """Whether it opens a block, and no `break` or `continue` leaves it."""
+    if type(node) in (tree.Try, tree.UnwindProtect):
+        return all(
+            getattr(x, "keyword", "") not in ("break", "continue") for x in tree.walk(node, LOOPS)
+        )
+    return type(node) in LOOPS
 
 
 class Statements:
@@ -45,8 +56,21 @@ class Statements:
         for statement in statements:
             self.expressions.temporaries = 0
             with self.nodes.at(statement.at):
-                body += getattr(self, f"_{type(statement).__name__.lower()}")(statement)
+                lower = getattr(self, f"_{type(statement).__name__.lower()}")
+                is_deep = self.depth >= DEEPEST_BLOCKS and _can_stand_apart(statement)
+                body += self._apart(lower, statement) if is_deep else lower(statement)
         return body
+
+    def _apart(self, lower: Callable[[Any], Body], statement: tree.Statement) -> Body:
+        """A statement as a function of its own, where the count of nested blocks starts again."""
+        nodes, name, outer = self.nodes, self._lasting_temporary(), (self.leave, self.depth)
+        self.leave, self.depth = None, 0
+        body, shared = lower(statement), map(variable_key, self.scope.variables)
+        self.leave, self.depth = outer
+        return [
+            nodes.define(name, nodes.signature([], [], None), body, shared),
+            nodes.do(nodes.call(name)),
+        ]
 
     def _maybe(self, statements: Sequence[tree.Statement], depth: int = 0) -> Body:
         """A block that may not run, or not to its end: what it sets is not sure afterwards."""
@@ -140,21 +164,12 @@ class Statements:
         """A loop takes its turns from a `runtime.loops.Loop`, which may hand it to native code."""
         nodes, expressions = self.nodes, self.expressions
         self._forget_if_open(node)
-        outer = expressions.runs_often, self.leave, self.depth, set(self.scope.defined)
-        apart = self.depth >= DEEPEST_BLOCKS
-        if apart:
-            self.leave, self.depth = None, 0
+        outer = expressions.runs_often, set(self.scope.defined)
         expressions.runs_often = True
         expressions.links.add(loop_key(node.at))
         body = [build(node, nodes.load(loop_key(node.at)))]
-        expressions.runs_often, self.leave, self.depth, self.scope.defined = outer
-        if not apart:
-            return body
-        name, shared = self._lasting_temporary(), map(variable_key, self.scope.variables)
-        return [
-            nodes.define(name, nodes.signature([], [], None), body, shared),
-            nodes.do(nodes.call(name)),
-        ]
+        expressions.runs_often, self.scope.defined = outer
+        return body
 
     def _while(self, node: tree.While) -> Body:
         return self._loop(node, self._build_while)

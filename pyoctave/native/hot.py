@@ -89,7 +89,8 @@ class NativeTier:
         kinds = dict.fromkeys((tree.For, tree.While, tree.DoUntil), "loop")
         kinds |= dict.fromkeys((tree.Function, tree.Anonymous), "function")
         if unit not in self._trees:
-            nodes = tree.walk(parse(unit.source, unit.file))
+            variables = {name for name, was in unit.compiled.get("variables", {}).items() if was}
+            nodes = tree.walk(parse(unit.source, unit.file, variables))
             self._trees[unit] = {(kinds[type(x)], *x.at[:2]): x for x in nodes if type(x) in kinds}
         return self._trees[unit][kind, line, column]
 

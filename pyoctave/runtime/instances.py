@@ -39,6 +39,7 @@ class UserObject(Object):
 
     def __init__(self, owner: Class) -> None:
         self.owner, self.class_name = owner, owner.name
+        self.caption = f"<class {owner.name}>" if owner.is_old else ""
 
     def elements(self) -> Array:
         """The instances, as a cell array."""
@@ -60,7 +61,7 @@ class UserObject(Object):
         return None
 
     def _description(self) -> str:
-        return f"  <class {self.class_name}>\n" if self.owner.is_old else ""
+        return self.caption and f"  {self.caption}\n"
 
     def context(self) -> Class | None:
         """The class of the running method, if this object is one of it."""

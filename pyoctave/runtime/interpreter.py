@@ -114,30 +114,41 @@ class Interpreter:
     def _evaluate(self, code: str, nargout: int, home: Unit) -> Any:
         key = (code, nargout > 0, home)
         unit = self._texts.get(key)
-        if unit is None:
+        if (
+            unit is None
+            or unit.compiled["variables"]
+            and not self._agrees(unit.compiled["variables"])
+        ):
             from pyoctave.compiler.sources import compile_text
 
-            unit = Unit(self, compile_text(code, nargout > 0, ()), code, home=home)
+            compiled = compile_text(
+                code, nargout > 0, lambda name: self.frame.get(name) is not None
+            )
+            unit = Unit(self, compiled, code, home=home)
             if len(self._texts) >= MOST_TEXTS:
                 self._texts.clear()
             self._texts[key] = unit
         run = self.frame.bind(unit.compiled["script"], unit)
         return run(nargout) if nargout else run()
 
+    def _agrees(self, variables: dict[str, bool]) -> bool:
+        return all((self.frame.get(name) is not None) == was for name, was in variables.items())
+
     def run_unit(self, unit: Unit) -> None:
-        """Run a script in the running workspace. A function file defines its functions."""
-        if "class" in unit.compiled:
-            return
-        for name, function in unit.functions.items():
-            self.lookup.define(name, function)
+        """Run a script in the running workspace."""
         try:
             self.frame.bind(unit.compiled["script"], unit)()
         except Return:
             return
 
     def run_file(self, file: str) -> None:
+        """Run a script, or call the function of a function file."""
         self.lookup.refresh()
-        self.run_unit(self.lookup.load(os.path.abspath(file)))
+        unit = self.lookup.load(os.path.abspath(file))
+        if "script" in unit.compiled:
+            self.run_unit(unit)
+        elif "class" not in unit.compiled:
+            next(iter(unit.functions.values()))(0)
 
     def caught(self, problem: Exception) -> OctaveError:
         """The Octave error for any exception. It becomes the last error."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyoctave.errors import OctaveError
-from pyoctave.values.convert import cell, field_names, items
+from pyoctave.values.convert import cell, field_names, items, rearrange
 from pyoctave.values.indexing import columns_of
 from pyoctave.values.kinds import is_struct, shape_of
 from pyoctave.values.model import Range, Value
@@ -52,7 +52,8 @@ class Loop:
         if type(value) is Range:
             return self.counted(value.start, value.step, value.count, value.last)
         if 0 in shape_of(value)[1:]:
-            self.empty = value
+            flat = len(shape_of(value)) > 2
+            self.empty = rearrange(value, lambda x: x.reshape(len(x), 0)) if flat else value
             return None
         return self.listed(value)
 

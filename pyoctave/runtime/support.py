@@ -95,7 +95,14 @@ _FUNCTIONS: list[Any] = [
     *(indexing.index1, indexing.index2, indexing.paren, indexing.apply, indexing.brace),
     *(indexing.field, indexing.follow, indexing.field_name, indexing.end_of, indexing.Extent),
     *(indexing.single, indexing.returned, indexing.index_steps),
-    *(targets.assign1, targets.assign2, targets.assign_chain, targets.peek, targets.places),
+    *(
+        targets.assign1,
+        targets.assign2,
+        targets.assign_chain,
+        targets.peek,
+        targets.update,
+        targets.places,
+    ),
     *(calls.Ignoring, calls.refuse_call, calls.gather, calls.scatter, calls.is_given, calls.take),
     *(calls.unset_output, calls.assign_spread, calls.constant_outputs),
 ]

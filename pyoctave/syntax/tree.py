@@ -257,14 +257,9 @@ class ClassDefinition(NamedTuple):
     at: Span
 
 
-Expression: TypeAlias = (
-    Number | String | Name | Marker | Unary | Binary | Colon | Group | Index | Matrix | Handle
-    | Anonymous | Assign | MultiAssign | PostIncrement | Superclass | MetaClass
-)  # fmt: skip
-Statement: TypeAlias = (
-    Evaluate | If | Switch | While | DoUntil | For | Jump | Try | UnwindProtect | Declare
-    | Function | ClassDefinition
-)  # fmt: skip
+# Any node under the headings above. mypy takes many minutes over unions of recursive named tuples.
+Expression: TypeAlias = Any
+Statement: TypeAlias = Any
 Block: TypeAlias = tuple[Statement, ...]
 
 

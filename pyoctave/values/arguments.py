@@ -8,7 +8,7 @@ import numpy as np
 
 from pyoctave.errors import OctaveError
 from pyoctave.values.convert import char_rows, items, numeric, trimmed
-from pyoctave.values.kinds import count_of, is_cellstr, is_char, kind_of
+from pyoctave.values.kinds import count_of, is_cellstr, is_char, is_vector, kind_of
 from pyoctave.values.model import Shape, Value
 
 
@@ -88,12 +88,15 @@ def dimensions(sizes: Sequence[Value], who: str) -> Shape:
         if type(size) is float:
             lengths.append(size)
         elif kind_of(size) not in "fbiuS" or (len(sizes) > 1 and count_of(size) > 1):
-            raise OctaveError(f"{who}: dimensions must be scalar integers")
+            raise OctaveError(f"{who}: dimensions must be scalars.")
+        elif count_of(size) > 1 and not is_vector(size):
+            raise OctaveError(f"{who} (A): use {who} (size (A)) instead")
         else:
             lengths += map(float, numeric(size).ravel(order="F").tolist() or [0])
     for length in lengths:
         if not length.is_integer():
-            raise OctaveError(f"conversion of {length:g} to long int value failed")
+            kind = "octave_idx_type" if len(sizes) == 1 else "int64_t"
+            raise OctaveError(f"conversion of {length:g} to {kind} value failed")
     shape = [int(length) if length > 0 else 0 for length in lengths]
     return trimmed(shape * 2 if len(shape) == 1 else shape)
 

@@ -303,7 +303,7 @@ def index(value: Value, subscripts: Sequence[Value]) -> Value:
 def _linear_shape(shape: Shape, selection: Selection) -> Shape:
     """A vector indexed by a vector keeps its direction; otherwise the subscript's shape wins."""
     wanted = selection.shape
-    if selection.selector is not ALL and is_line(shape) and len(wanted) == 2 and is_line(wanted):
+    if selection.selector is not ALL and is_line(shape) and is_line(wanted):
         return along(shape, selection.length)
     return wanted
 

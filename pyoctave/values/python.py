@@ -92,8 +92,8 @@ def _from_array(elements: Any, handle: Callable[[Any], FunctionHandle]) -> Value
     return simplify(view)
 
 
-def to_python(value: Value, function: Callable[[FunctionHandle], Any]) -> Any:
-    """`function` turns a handle into a Python callable."""
+def to_python(value: Value, function: Callable[[FunctionHandle], Any], own: bool = False) -> Any:
+    """`function` turns a handle into a Python callable. `own` says that nothing shares the value."""
     if is_char(value):
         lines = [to_unicode(str(line)) for line in char_rows(value)]
         return lines if len(lines) > 1 else "".join(lines)
@@ -114,6 +114,6 @@ def to_python(value: Value, function: Callable[[FunctionHandle], Any]) -> Any:
         if value.size == 1:
             return value.flat[0]
         view = value.view()  # the workspace may share it, so Python must copy before it writes
-        view.flags.writeable = False
+        view.flags.writeable = own
         return view
     return value

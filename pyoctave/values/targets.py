@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import OctaveError, nonconformant
 from pyoctave.values.assignment import assign, delete, store, with_fields
 from pyoctave.values.convert import cell, field_names, items, simplify, struct_array
 from pyoctave.values.indexing import cannot_index, index, index_steps
@@ -29,11 +29,13 @@ from pyoctave.values.model import (
     StructArray,
     Value,
 )
+from pyoctave.values.operators import BINARY
 from pyoctave.values.storage import UNSHARED, is_writable, resized
 from pyoctave.values.subscripts import BadSubscript, folded, select_all
 
 ndarray = np.ndarray
 
+IN_PLACE = {"+": np.add, "-": np.subtract, ".*": np.multiply, "./": np.divide}
 NOT_ONE_PLACE = (
     "invalid dot name structure assignment because the structure array is empty.  "
     "Specify a subscript on the structure array to resolve."
@@ -94,6 +96,19 @@ def _appended(x: Array, i: float, value: Value) -> Array | None:
     longer = resized(x, shape, is_writable(x), value if x.dtype is CELL else None)
     longer[-1, -1] = value
     return longer
+
+
+def update(symbol: str, value: Value, references: int, x: Value) -> Value:
+    """`x += value` and its kin."""
+    if type(x) is ndarray and x.dtype is DOUBLE and references == UNSHARED and is_writable(x):
+        if type(value) is float:
+            return IN_PLACE[symbol](x, value, x)
+        if type(value) is ndarray and value.dtype is DOUBLE:
+            if value.shape == x.shape:
+                return IN_PLACE[symbol](x, value, x)
+            if any(m != n and 1 not in (m, n) for m, n in zip(x.shape, value.shape)):
+                raise nonconformant(f"{symbol}=", x.shape, value.shape)
+    return BINARY[symbol].function(x, value)
 
 
 def assign_chain(value: Any, steps: Sequence[Step], name: str, references: int, x: Any) -> Value:

@@ -13,6 +13,7 @@ from pyoctave.runtime.interpreter import Interpreter
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, text
 from pyoctave.values.convert import cell_column, from_unicode, to_unicode
+from pyoctave.values.indexing import listed
 from pyoctave.values.kinds import is_char, is_empty, is_vector
 from pyoctave.values.model import FunctionHandle, Object, Value
 
@@ -72,8 +73,11 @@ def evalin(
 
 
 @builtin("evalc")
-def evalc(code: Value, fallback: Value | None = None, *, session: Interpreter) -> str:
+def evalc(
+    code: Value, fallback: Value | None = None, *, nargout: int, session: Interpreter
+) -> Value:
     """text = evalc (try)
+    [text, ...] = evalc (try)
     text = evalc (try, catch)
 
     As eval, returning what would have been printed.
@@ -81,8 +85,8 @@ def evalc(code: Value, fallback: Value | None = None, *, session: Interpreter) -
     Example: evalc ("x = 1")
     """
     with session.console.capture() as pieces:
-        _attempt(session, code, fallback, 0, None)
-    return "".join(pieces)
+        result = _attempt(session, code, fallback, max(nargout - 1, 0), None)
+    return "".join(pieces), *listed(result)
 
 
 @builtin("feval", narrow=False)
@@ -207,6 +211,10 @@ class Cleanup(Object):
 
     def __init__(self, action: FunctionHandle, session: Interpreter) -> None:
         self.action, self.session = action, session
+
+    @property
+    def caption(self) -> str:
+        return f"onCleanup ({'@' * bool(self.action.name)}{self.action.text()})"
 
     def __del__(self) -> None:
         self.session.finalize("onCleanup", self.action.call)

@@ -34,7 +34,7 @@ def steps_from(chain: Value, who: str) -> list[Step]:
             raise OctaveError(f"{who}: subs field must be a string or cell array")
         listed = tuple(items(subscripts)) if is_cell(subscripts) else (subscripts,)
         if kind == "." and not (len(listed) == 1 and isinstance(listed[0], str)):
-            raise OctaveError(f"{who}: string argument required for '.' index")
+            raise OctaveError("structure field names must be strings")
         if kind != "." and isinstance(subscripts, str) and not is_colon(subscripts):
             raise OctaveError(f'{who}: string argument must be ":"')
         steps.append((KINDS[kind], str(listed[0]) if kind == "." else listed))

@@ -31,13 +31,15 @@ def exist(name: Value, kind: Value = "any", *, session: Interpreter) -> float:
 
     Example: exist ("theta", "var")
     """
-    wanted = "" if is_empty(name) else text(name, "exist: NAME must be a string")
+    if is_empty(name) or is_empty(kind):
+        return 0.0
+    wanted = text(name, "exist: NAME must be a string")
     kind = text(kind, "exist: OPTION must be a string")
     if kind not in ("any", "var", "file", "dir", "builtin", "class"):
         raise OctaveError(f'exist: unrecognized type argument "{kind}"')
     if kind in ("any", "var") and session.frame.get(wanted) is not None:
         return 1.0
-    if kind == "var" or not wanted or wanted in KEYWORDS:
+    if kind == "var" or wanted in KEYWORDS:
         return 0.0
     lookup, file = session.lookup, os.path.expanduser(to_unicode(wanted))
     if session.path.refresh():

@@ -1,0 +1,3 @@
+function size_of = square(side)
+  size_of = side ^ 2;
+end

@@ -1,0 +1,3 @@
+function self = Old(values)
+  self = class(struct("values", values), "Old");
+end

@@ -1,0 +1,3 @@
+function last = end(self, place, count)
+  last = numel(self.values);
+end

@@ -1,0 +1,3 @@
+function self = subsasgn(self, chain, value)
+  self.values = subsasgn(self.values, chain, -value);
+end

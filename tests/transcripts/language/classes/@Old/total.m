@@ -1,0 +1,3 @@
+function sum_of = total(self)
+  sum_of = sum(self.values);
+end

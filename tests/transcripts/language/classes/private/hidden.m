@@ -1,0 +1,3 @@
+function r = hidden()
+  r = "private";
+end

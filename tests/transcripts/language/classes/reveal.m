@@ -1,0 +1,3 @@
+function r = reveal()
+  r = hidden();
+end

@@ -1,0 +1,3 @@
+next = counter(10); other = counter(0);
+next(); next(); disp([next() other()])
+disp(summed([1 2 3]))
