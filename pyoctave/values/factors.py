@@ -107,7 +107,7 @@ class SingularError(Exception):
 
 @contextmanager
 def refusing_singular(nearly: bool = True) -> Iterator[None]:
-    """Make dividing by a singular matrix an exception. A nearly singular one raises or is silent."""
+    """Make dividing by a singular matrix raise. A nearly singular one does too, or is silent."""
     outer = warning_handler.get()
 
     def handle(message: str, identifier: str) -> None:

@@ -22,7 +22,7 @@ def matrix_power(a: Value, b: Value) -> Value:
     if (1, 1) not in (left, right):
         raise OctaveError("can't do A ^ B for A and B both matrices")
     if is_empty(a) or is_empty(b):
-        return EMPTY
+        return sparse(EMPTY) if type(a) is Sparse else EMPTY
     if any(len(shape) > 2 or shape[0] != shape[1] for shape in (left, right)):
         raise OctaveError(
             "for x^y, only square matrix arguments are permitted and one argument must be scalar."

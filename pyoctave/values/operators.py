@@ -44,7 +44,12 @@ def _overloaded(symbol: str, a: Value, b: Value) -> Value:
             return method(1, a, b)
     if symbol in ("==", "!=") and isinstance(a, FunctionHandle) and isinstance(b, FunctionHandle):
         return (a is b or (a.name != "" and a.name == b.name)) == (symbol == "==")
-    raise undefined_binary(symbol, a, b)
+    raise _no_method(BINARY[symbol].name, a, b) or undefined_binary(symbol, a, b)
+
+
+def _no_method(name: str, *operands: Value) -> OctaveError | None:
+    owners = [operand.class_name for operand in operands if isinstance(operand, Object)]
+    return OctaveError(f"{name} method not defined for {owners[0]} class") if owners else None
 
 
 def _with_sparse(operation: Operation, who: str, a: Value, b: Value) -> Value:
@@ -155,7 +160,7 @@ def _is_scalar(value: Value) -> bool:
 def _scaled(elementwise: Binary, matrix: Value, factor: Value) -> Value:
     """A matrix times or over a scalar. A diagonal matrix stays diagonal."""
     if type(factor) is Sparse:
-        if type(matrix) is not Sparse and _is_scalar(matrix):
+        if type(matrix) is Permutation or (type(matrix) is not Sparse and _is_scalar(matrix)):
             return sparse(array(elementwise(matrix, simplify(factor.full()))))
         factor = simplify(factor.full())
     if type(matrix) is Diagonal and _alike(matrix, factor):
@@ -305,7 +310,7 @@ or_ = _connective(operator.or_, "|", "mx_el_or")
 def _overloaded_unary(symbol: str, a: Value) -> Value:
     if isinstance(a, Object) and (method := a.method(UNARY[symbol].name)):
         return method(1, a)
-    raise undefined_unary(symbol, a)
+    raise _no_method(UNARY[symbol].name, a) or undefined_unary(symbol, a)
 
 
 def not_(a: Value) -> Value:

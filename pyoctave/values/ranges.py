@@ -60,8 +60,8 @@ def _count(start: Any, step: Any, stop: Any, epsilon: float) -> tuple[int, Any]:
         elif _near(start + count * step, stop, tolerance):
             count += 1
     last = start + (count - 1) * step
-    if start % 1 == 0 and step % 1 == 0:
-        return count, last
+    if last == stop or (start % 1 == 0 and step % 1 == 0):
+        return count, stop if last == stop else last
     return count, min(last, stop) if step > 0 else max(last, stop)
 
 

@@ -85,8 +85,10 @@ def _divide_by_diagonal(a: Diagonal, b: Value) -> Value:
     dtype = precision(a, b)
     divisors = cast(a.diagonal, dtype)
     if type(b) is Sparse:
-        reciprocals = Diagonal(np.where(divisors == 0, 0, 1 / divisors), a.shape[::-1])
-        return matrix_product(reciprocals, b)
+        top = as_sparse(b)[: divisors.size, :]
+        top.data = np.where(divisors[top.indices] == 0, 0, top.data / divisors[top.indices])
+        top.resize(a.shape[1], b.shape[1])
+        return sparse(top)
     if type(b) is Diagonal and is_single(a) == is_single(b):
         count = min(divisors.size, b.diagonal.size)
         quotients = np.where(divisors[:count] == 0, 0, b.diagonal[:count] / divisors[:count])

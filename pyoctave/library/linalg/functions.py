@@ -11,8 +11,10 @@ from pyoctave.library.linalg.operands import complexified, diagonal_of, square_o
 from pyoctave.library.linalg.schur import complex_schur_form
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer
+from pyoctave.values.convert import sparse
 from pyoctave.values.factors import UPPER, Factors, adjoint
-from pyoctave.values.model import Array, Diagonal, Value
+from pyoctave.values.model import Array, Diagonal, Sparse, Value
+from pyoctave.values.products import as_sparse
 
 _PADE_DEGREE = 7
 _PADE_RADIUS = 0.264  # within this distance of the identity, that degree is exact to rounding
@@ -23,8 +25,8 @@ def _is_diagonal(matrix: Array) -> bool:
 
 
 def _of_diagonal(function: Callable[[Array], Array], matrix: Array, like: Value) -> Value:
-    elements = function(matrix.diagonal())
-    return diagonal_of(elements) if type(like) is Diagonal else np.diag(elements)
+    result = diagonal_of(function(matrix.diagonal()))
+    return sparse(as_sparse(result)) if type(like) is Sparse else result
 
 
 @builtin("expm")
@@ -88,14 +90,17 @@ def sqrtm(a: Value, *, nargout: int = 1) -> Value:
     """
     matrix = square_of(a, "sqrtm")
     if _is_diagonal(matrix):
-        return _of_diagonal(np.emath.sqrt, matrix, a), 0.0
+        root = diagonal_of(np.emath.sqrt(matrix.diagonal()))
+        return root if type(a) is Diagonal else root.full(), 0.0
     if not np.triu(matrix, 1).any():
         root, residual = sqrtm(matrix.T, nargout=nargout)
         return root.T, residual
     basis, triangle = _triangular_form(matrix)
     if not triangle.diagonal().all():
-        warn("sqrtm: matrix is singular; may not have a square root", "Octave:sqrtm:SingularMatrix")
+        warn("sqrtm: matrix is singular, may not have a square root", "Octave:sqrtm:SingularMatrix")
     root = _restored(basis, _triangular_root(triangle), matrix, triangle)
+    if np.isinf(root).any():
+        root = complexified(root) * complex(np.nan, np.nan)
     return root, np.linalg.norm(root @ root - matrix) / np.linalg.norm(matrix) if nargout > 1 else 0
 
 

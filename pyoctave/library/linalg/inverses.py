@@ -19,7 +19,7 @@ from pyoctave.library.linalg.operands import (
 from pyoctave.library.linalg.singular import singular_triplets
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
-from pyoctave.values.convert import wrong_type
+from pyoctave.values.convert import sparse, wrong_type
 from pyoctave.values.factors import (
     DEFINITE,
     FULL,
@@ -197,6 +197,8 @@ def linsolve(a: Value, b: Value, options: Value | None = None, *, nargout: int =
     if options is not None and type(options) is not dict:
         raise OctaveError("linsolve: OPTS must be a structure")
     chosen = {name for name, flag in (options or {}).items() if truth(flag)}
+    if "TRANSA" in chosen:
+        a, chosen = ctranspose(a), {{"UT": "LT", "LT": "UT"}.get(name, name) for name in chosen}
     kinds = [kind for name, kind in _PROMISES.items() if name in chosen]
     shape = shape_of(a)
     square = len(shape) == 2 and shape[0] == shape[1] > 0
@@ -204,9 +206,8 @@ def linsolve(a: Value, b: Value, options: Value | None = None, *, nargout: int =
         matrix, right = alike(matrix_of(a, "linsolve"), matrix_of(b, "linsolve"))
         factors = Factors(matrix, kinds[0])
         if not factors.singular:
-            return factors.solve(right, "TRANSA" in chosen), in_precision(factors.rcond, a)
-    solution = mldivide(ctranspose(a) if "TRANSA" in chosen else a, b)
-    return solution, rcond(matrix_of(a, "linsolve")) if nargout > 1 and square else 0.0
+            return factors.solve(right), in_precision(factors.rcond, a)
+    return mldivide(a, b), rcond(matrix_of(a, "linsolve")) if nargout > 1 and square else 0.0
 
 
 _PROMISES = {"UT": UPPER, "LT": LOWER, "POSDEF": DEFINITE}
@@ -243,7 +244,7 @@ def rref(a: Value, tolerance: Value | None = None) -> Value:
         rest[best] = rest[row]
         rest -= rest[:, :1] * leading
         rest[row] = leading
-    return matrix, np.array(pivots, float) + 1
+    return sparse(matrix) if type(a) is Sparse else matrix, np.array(pivots, float) + 1
 
 
 @builtin("sylvester")

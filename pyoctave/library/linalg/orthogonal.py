@@ -114,7 +114,7 @@ def planerot(x: Value) -> Value:
 def housh(x: Value, position: Value, threshold: Value) -> Value:
     """[v, beta, zero] = housh (x, j, tol)
 
-    The reflection I - beta * v * v' that leaves only element J of the vector X. ZERO is 1 if the
+    The reflection I - beta * v * v' that leaves only element J of the vector X. ZERO is true if the
     other elements are already no larger than TOL.
 
     Example: [v, beta] = housh ([1; 2; 3], 1, 0)
@@ -128,14 +128,14 @@ def housh(x: Value, position: Value, threshold: Value) -> Value:
     least = number(threshold, "housh: Z must be a scalar")
     largest = abs(vector).max()
     if largest == 0:
-        return vector, 0.0, 1.0
+        return vector, 0.0, True
     vector /= largest
     length = np.linalg.norm(vector)
     if length <= least:
-        return vector, 0.0, 1.0
+        return vector, 0.0, True
     scale = 1 / (length * (length + abs(vector.flat[place])))
     vector.flat[place] += (np.sign(vector.flat[place]) or 1) * length
-    return vector, scale, 0.0
+    return vector, scale, False
 
 
 @builtin("mgorth")
@@ -189,4 +189,5 @@ def krylov(a: Value, v: Value, steps: Value, tolerance: Value = 1e-12, pivot: Va
             if abs(coordinates[-1]) > least and basis.shape[1] < len(basis):
                 basis = np.column_stack([basis, orthogonalized(unit, basis.T)[0]])
         block = matrix @ basis[:, known:]
+    basis = np.linalg.qr(basis)[0]  # the signs that reflections give
     return basis, adjoint(basis) @ matrix @ basis, basis.shape[1]

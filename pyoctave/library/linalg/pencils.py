@@ -54,11 +54,19 @@ def qz(a: Value, b: Value, option: Value = "complex", *, nargout: int) -> Value:
     if nargout <= 4:
         return factors
     _, right_vectors, left_vectors = pencil_eigensystem(first, second, 3, cholesky=False)
-    return *factors, _with_unit_peaks(right @ right_vectors), _with_unit_peaks(left @ left_vectors)
+    return (
+        *factors,
+        _normalized(right @ right_vectors, first),
+        _normalized(left @ left_vectors, first),
+    )
 
 
-def _with_unit_peaks(vectors: Array) -> Array:
-    return vectors / (abs(vectors.real) + abs(vectors.imag)).max(axis=0)
+def _normalized(vectors: Array, form: Array) -> Array:
+    """Scale each column to a peak of 1. A 2x2 block gets the two parts of its complex vector."""
+    vectors = vectors / (abs(vectors.real) + abs(vectors.imag)).max(axis=0)
+    firsts = np.flatnonzero(form.diagonal(-1))
+    vectors[:, firsts + 1] = vectors[:, firsts].imag
+    return vectors.real if form.dtype.kind == "f" else vectors
 
 
 @builtin("ordqz")

@@ -29,10 +29,9 @@ def dot(x: Value, y: Value, dim: Value | None = None) -> Value:
     Example: dot ([1 2 3], [4 5 6])
     """
     if type(x) is type(y) is ndarray and dim is None and x.dtype is y.dtype is DOUBLE:
-        length = x.size
-        if x.ndim == y.ndim == 2 and length == y.size and length in x.shape and length in y.shape:
-            if length:
-                return float(x.ravel().dot(y.ravel()))
+        n = x.size
+        if n and x.ndim == y.ndim == 2 and n == y.size and n in x.shape and n in y.shape:
+            return float(x.ravel().dot(y.ravel()))
     if not (is_numeric(x) and is_numeric(y)):
         raise OctaveError("dot: X and Y must be numeric")
     first, second = array(x), array(y)

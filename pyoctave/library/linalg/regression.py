@@ -6,12 +6,13 @@ import numpy as np
 
 from pyoctave.errors import OctaveError
 from pyoctave.library.linalg.inverses import pseudo_inverse
-from pyoctave.library.linalg.operands import alike, plane_of
+from pyoctave.library.linalg.operands import alike, epsilon, plane_of
 from pyoctave.library.linalg.singular import rank
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.factors import adjoint
 from pyoctave.values.kinds import is_empty
 from pyoctave.values.model import Array, Value
+from pyoctave.values.solve import solve
 
 
 def _observations(who: str, x: Value, y: Value) -> list[Array]:
@@ -26,7 +27,8 @@ def _whitening(covariance: Array, count: int, who: str) -> Array:
     if covariance.shape != (count, count):
         raise OctaveError(f"{who}: the covariance must be a square matrix of order {count}")
     variances, directions = np.linalg.eigh(covariance)
-    return adjoint(directions / np.sqrt(variances))
+    floor = variances.max(initial=0) * epsilon(covariance)  # an exact relation gets a huge weight
+    return adjoint(directions / np.sqrt(np.maximum(variances, floor)))
 
 
 @builtin("ols")
@@ -39,9 +41,13 @@ def ols(y: Value, x: Value) -> Value:
     Example: beta = ols ([1; 2; 4], [1 1; 1 2; 1 3])
     """
     design, observed = _observations("ols", x, y)
-    fitted = pseudo_inverse(design) @ observed
+    independent = rank(design)
+    if independent == design.shape[1]:
+        fitted = solve(adjoint(design) @ design, adjoint(design) @ observed)
+    else:
+        fitted = pseudo_inverse(design) @ observed
     residuals = observed - design @ fitted
-    return fitted, adjoint(residuals) @ residuals / (len(design) - rank(design)), residuals
+    return fitted, adjoint(residuals) @ residuals / (len(design) - independent), residuals
 
 
 @builtin("gls")

@@ -78,11 +78,15 @@ def svd(a: Value, size: Value | None = None, *, nargout: int, session: Interpret
     Example: [u, s, v] = svd ([1 2; 3 4; 5 6])
     """
     matrix = plane_of(a, "svd")
+    driver = session.state(Driver).name
     if nargout < 2:
-        return singular_values(matrix)[:, None]
+        jacobi = driver == "gejsv"
+        return (singular_triplets(matrix, True, driver)[1] if jacobi else singular_values(matrix))[
+            :, None
+        ]
     only_tall = type(size) is float and size == 0
     economy = matrix.shape[0] > matrix.shape[1] if only_tall else size is not None
-    left, values, right = singular_triplets(matrix, economy, session.state(Driver).name)
+    left, values, right = singular_triplets(matrix, economy, driver)
     return left, Diagonal(values, (left.shape[1], right.shape[1])), right
 
 
@@ -195,18 +199,14 @@ def gsvd(a: Value, b: Value, economy: Value | None = None, *, nargout: int) -> V
         raise OctaveError("gsvd: A and B must have the same number of columns")
     require_finite("gsvd: A or B cannot contain Inf or NaN values", first, second)
     stacked, split = np.vstack([first, second]), len(first)
-    left, values, right = singular_triplets(stacked, economy=False)
+    left, values, _ = singular_triplets(stacked, economy=False)
     count = max(1, rank_of(values, stacked))
     if count < len(stacked):
-        outer, middle, inner = cossin(left, split, count)
+        outer, middle, _ = cossin(left, split, count)
     else:
-        outer, middle, inner = (
-            np.eye(count, dtype=left.dtype),
-            np.eye(count, dtype=values.dtype),
-            left,
-        )
+        outer = middle = np.eye(count, dtype=values.dtype)
     cosines, sines = middle[:split, :count], middle[split:, :count]
     if nargout < 2:
         return np.sort(abs(cosines).sum(axis=0) / abs(sines).sum(axis=0))[:, None]
-    shared = (right[:, :count] * values[:count]) @ adjoint(inner[:count, :count])
+    shared = adjoint(stacked) @ outer @ middle[:, :count]
     return outer[:split, :split], outer[split:, split:], shared, cosines, sines

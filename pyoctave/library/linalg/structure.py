@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -13,23 +12,22 @@ from pyoctave.library.linalg.norms import norm
 from pyoctave.library.linalg.operands import epsilon, flags, matrix_of
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number
-from pyoctave.values.convert import array, wrong_type
-from pyoctave.values.factors import DEFINITE, FULL, LOWER, UPPER, structure
-from pyoctave.values.kinds import is_char, is_numeric, kind_of, shape_of
-from pyoctave.values.model import Array, Diagonal, Permutation, Sparse, Value
+from pyoctave.values.convert import array, numeric
+from pyoctave.values.kinds import is_char, is_empty, is_numeric, kind_of, shape_of
+from pyoctave.values.model import EMPTY, Diagonal, Sparse, Value
 from pyoctave.values.operators import ctranspose, minus, plus, transpose, uminus
 from pyoctave.values.products import as_sparse
 
 
-def _is_matrix(value: Value) -> bool:
+def is_matrix(value: Value) -> bool:
     return kind_of(value) in "fciub" and len(shape_of(value)) == 2
 
 
 def _is_square(value: Value) -> bool:
-    return _is_matrix(value) and shape_of(value)[0] == shape_of(value)[1]
+    return is_matrix(value) and shape_of(value)[0] == shape_of(value)[1]
 
 
-def _bandwidths(value: Value) -> tuple[int, int]:
+def bandwidths(value: Value) -> tuple[int, int]:
     if type(value) is Diagonal:
         return 0, 0
     rows, columns = (value.matrix if type(value) is Sparse else array(value)).nonzero()
@@ -47,18 +45,18 @@ def bandwidth(a: Value, side: Value | None = None, *, nargout: int) -> Value:
 
     Example: [lower, upper] = bandwidth ([1 2 0; 0 3 4; 0 0 5])
     """
-    if not _is_matrix(a):
+    if not is_matrix(a):
         raise OctaveError("bandwidth: A must be a 2-D numeric or logical matrix")
     if side is None:
-        return _bandwidths(a)
+        return bandwidths(a)
     word = flags((side,), "lower upper", 'bandwidth: TYPE must be "lower" or "upper"')[0]
-    return _bandwidths(a)[word == "upper"]
+    return bandwidths(a)[word == "upper"]
 
 
 def _within(value: Value, lower: float, upper: float) -> bool:
-    if not _is_matrix(value):
+    if not is_matrix(value):
         return False
-    below, above = _bandwidths(value)
+    below, above = bandwidths(value)
     return below <= lower and above <= upper
 
 
@@ -74,7 +72,7 @@ def isbanded(a: Value, lower: Value, upper: Value) -> Value:
     widths = integer(lower, complaint), integer(upper, complaint)
     if min(widths) < 0:
         raise OctaveError(complaint)
-    return _within(a, *widths)
+    return EMPTY if is_empty(a) else _within(a, *widths)
 
 
 def declare_pattern(name: str, lower: float, upper: float, where: str) -> None:
@@ -104,6 +102,8 @@ def declare_symmetry(name: str, mirror: Callable[[Value], Value], symbol: str) -
         skew = "skew" in flags(tuple(filter(is_char, options)), "skew nonskew", complaint)
         limits = [option for option in options if not is_char(option)]
         tolerance = _tolerance(limits[0], name) if limits else 0
+        if is_char(a) and mirror is transpose:
+            a = numeric(a)
         return _is_square(a) and is_mirrored(a, mirror, skew, tolerance)
 
 
@@ -152,73 +152,3 @@ def isdefinite(a: Value, tolerance: Value | None = None) -> Value:
     if not is_mirrored(matrix, ctranspose, False, least):
         return False
     return not matrix.size or not cholesky(matrix - least * np.eye(len(matrix)))[1]
-
-
-_TYPES = "unknown,full,positive definite,diagonal,permuted diagonal,upper,lower,banded,singular"
-
-
-@builtin("matrix_type")
-def matrix_type(a: Value, hint: Value | None = None, *details: Value) -> Value:
-    """type = matrix_type (a)
-    a = matrix_type (a, type, ...)
-
-    The structure that division finds in A, such as "upper", "positive definite", "banded" or
-    "full". Naming a type returns A as it is: pyoctave looks at the elements on every division.
-
-    Example: matrix_type ([1 2; 0 3])
-    """
-    if not _is_matrix(a):
-        raise wrong_type(a, "matrix_type")
-    if hint is not None and hint != "nocompute":
-        if not isinstance(hint, str):
-            raise OctaveError("matrix_type: TYPE must be a string")
-        if hint.lower() not in [*_TYPES.split(","), "banded positive definite"]:
-            raise OctaveError(f"matrix_type: Unknown matrix type {hint}")
-        return a
-    shape = shape_of(a)
-    if type(a) is Diagonal or shape == (1, 1):
-        return "diagonal"
-    if type(a) is Permutation:
-        return "permuted diagonal"
-    if type(a) is Sparse:
-        return _sparse_type(a)
-    return structure(matrix_of(a, "matrix_type")) if shape[0] == shape[1] > 0 else "rectangular"
-
-
-def _sparse_type(a: Sparse) -> str:
-    matrix, (height, width) = as_sparse(a), a.shape
-    rows, columns = matrix.nonzero()
-    count, regular = min(a.shape), matrix.diagonal().all()
-    if matrix.nnz == count == np.unique(rows).size == np.unique(columns).size:
-        return "diagonal" if regular else "permuted diagonal"
-    below, above = _bandwidths(a)
-    room = (1 + below + above) * width - (below * (below + 1) + above * (above + 1)) / 2
-    if regular and height == width and below and above and matrix.nnz > room / 2:
-        kind = "tridiagonal" if below == above == 1 else "banded"
-        return f"{kind} {DEFINITE}" if _may_be_definite(matrix) else kind
-    if regular and not below:
-        return UPPER
-    if regular and not above:
-        return LOWER
-    if not regular and _ends_everywhere(columns, rows, width, count):
-        return "permuted upper"
-    if not regular and _ends_everywhere(rows, columns, height, count):
-        return "permuted lower"
-    if height != width:
-        return "rectangular"
-    return DEFINITE if _may_be_definite(matrix) else FULL
-
-
-def _ends_everywhere(lines: Array, places: Array, length: int, count: int) -> bool:
-    """Whether, for each of the first `count` places, some line has its last nonzero there."""
-    last = np.full(length, -1)
-    np.maximum.at(last, lines, places)
-    return bool(np.isin(np.arange(count), last).all())
-
-
-def _may_be_definite(matrix: Any) -> bool:
-    diagonal, entries = matrix.diagonal().real, matrix.tocoo()
-    if (matrix != matrix.T.conj()).nnz or diagonal.min() <= 0:
-        return False
-    small = abs(entries.data) ** 2 < diagonal[entries.row] * diagonal[entries.col]
-    return bool((small | (entries.row == entries.col)).all())

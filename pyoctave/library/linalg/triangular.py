@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.library.linalg.operands import flags, matrix_of, square_of
+from pyoctave.library.sparse.parameters import Parameters
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import sparse
 from pyoctave.values.factors import adjoint, mirrored
 from pyoctave.values.kinds import is_char, is_empty, shape_of
 from pyoctave.values.lapack import routine
 from pyoctave.values.model import EMPTY, Array, Permutation, Sparse, Value
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.interpreter import Interpreter
 
 
 def lu_factors(matrix: Array) -> tuple[Array, Array, Array]:
@@ -26,7 +32,7 @@ def lu_factors(matrix: Array) -> tuple[Array, Array, Array]:
 
 
 @builtin("lu")
-def lu(a: Value, *options: Value, nargout: int) -> Value:
+def lu(a: Value, *options: Value, nargout: int, session: Interpreter) -> Value:
     """[l, u] = lu (a)
     [l, u, p] = lu (a)
     [l, u, p, q, r] = lu (s, threshold)
@@ -49,7 +55,8 @@ def lu(a: Value, *options: Value, nargout: int) -> Value:
     if type(a) is Sparse:
         from pyoctave.library.sparse.factors import sparse_lu
 
-        return sparse_lu(a, thresholds, bool(words), nargout)
+        threshold = thresholds[0] if thresholds else session.state(Parameters).values["piv_tol"]
+        return sparse_lu(a, threshold, bool(words), nargout)
     if thresholds:
         raise OctaveError("lu: can not define pivoting threshold THRESH for full matrices")
     matrix = matrix_of(a, "lu")

@@ -16,6 +16,7 @@ from pyoctave.values.kinds import is_char, is_logical, kind_of, shape_of
 from pyoctave.values.model import DOUBLE, Array, Diagonal, Permutation, Shape, Sparse, Value
 from pyoctave.values.products import as_sparse, matrix_shape
 from pyoctave.values.sparse_operators import with_entries
+from pyoctave.values.subscripts import select_all
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -70,25 +71,14 @@ def _size(*lengths: Value) -> Shape:
     return shape
 
 
-def _positions(subscript: Value, place: str) -> Array:
-    numbers = numeric(subscript, "sparse").ravel(order="F")
-    if is_logical(subscript):
-        return np.flatnonzero(numbers)
-    positions = numbers.real.astype(np.intp)
-    wrong = (positions < 1) | (positions != numbers)
-    if wrong.any():
-        raise OctaveError(
-            f"index ({place.format(numbers[wrong][0])}): "
-            "subscripts must be either integers 1 to (2^63)-1 or logicals",
-            "Octave:invalid-index",
-        )
-    return positions - 1
+def _positions(*subscripts: Value) -> list[Array]:
+    return [selection.positions() for selection in select_all(subscripts, (0, 0))]
 
 
 def _from_triplets(i: Value, j: Value, v: Value, shape: Shape | None, unique: bool) -> Sparse:
     if kind_of(v) not in "fcb":
         raise wrong_type(v, "sparse")
-    places = [_positions(i, "{:g},_"), _positions(j, "_,{:g}")]
+    places = _positions(i, j)
     extent = tuple(int(positions.max(initial=-1)) + 1 for positions in places)
     shape = shape or extent
     for name, needed, length in zip(("row", "column"), extent, shape):
@@ -257,7 +247,7 @@ def spstats(s: Value, bins: Value | None = None) -> Value:
         entries = pattern_of(s, "spstats").tocoo()
         columns, values, width = entries.col, entries.data, entries.shape[1]
     else:
-        columns, values = _positions(bins, "_,{:g}"), doubles(s, "spstats").ravel(order="F")
+        columns, values = _positions(bins)[0], doubles(s, "spstats").ravel(order="F")
         width = columns.max(initial=-1) + 1
     if columns.size != values.size:
         raise OctaveError("sparse: dimension mismatch")

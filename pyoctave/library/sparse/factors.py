@@ -17,14 +17,15 @@ from pyoctave.values.products import as_sparse
 _SMALL = 100  # up to this order, full storage is quicker
 
 
-def sparse_lu(a: Sparse, thresholds: list[Value], as_vectors: bool, nargout: int) -> Value:
+def sparse_lu(a: Sparse, threshold: Value, as_vectors: bool, nargout: int) -> Value:
     matrix = as_sparse(a)
-    limits = doubles(thresholds[0], "lu").ravel() if thresholds else [0.1]
+    limits = doubles(threshold, "lu").real.ravel()
     if len(limits) not in (1, 2):
         raise OctaveError("lu: THRESH must be a 2-element vector")
     if nargout < 4:
         warn(
-            "lu: function may fail when called with less than 4 output arguments and a sparse input",
+            "lu: function may fail when called with less than 4 output arguments "
+            "and a sparse input",
             "Octave:lu:sparse_input",
         )
     scales = abs(matrix).sum(axis=1) if nargout > 4 else np.ones(a.shape[0])

@@ -14,7 +14,6 @@ from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
 from pyoctave.values.convert import sparse
 from pyoctave.values.factors import adjoint
-from pyoctave.values.kinds import is_empty
 from pyoctave.values.model import Array, Sparse, Value
 from pyoctave.values.products import as_sparse
 
@@ -107,14 +106,13 @@ def _operands(a: Value, options: Value | None, who: str) -> tuple[Any, dict[str,
         raise OctaveError(f"{who}: A must be a sparse square matrix")
     if options is not None and type(options) is not dict:
         raise OctaveError(f"{who}: OPTS must be a structure")
-    return as_sparse(a), {name: x for name, x in (options or {}).items() if not is_empty(x)}
+    return as_sparse(a), options or {}
 
 
-def _word(settings: dict[str, Value], name: str, known: str, who: str) -> str:
-    """A setting that is one of some words, by default the first."""
-    choices = ", ".join(f'"{word}"' for word in known.split())
-    complaint = f"{who}: {name.upper()} must be one of {choices}"
-    return flags((settings.get(name, known.split()[0]),), known, complaint)[0]
+def _word(settings: dict[str, Value], name: str, default: str, known: str, who: str) -> str:
+    choices = " or ".join(f'"{word}"' for word in known.split())
+    complaint = f"{who}: {name.upper()} must be {choices}"
+    return flags((settings.get(name, default),), known, complaint)[0]
 
 
 def _amount(settings: dict[str, Value], name: str, default: float, who: str) -> float:
@@ -142,9 +140,9 @@ def ilu(a: Value, options: Value | None = None, *, nargout: int) -> Value:
     Example: [l, u] = ilu (gallery ("poisson", 3))
     """
     matrix, settings = _operands(a, options, "ilu")
-    method = _word(settings, "type", "nofill crout ilutp", "ilu")
+    method = _word(settings, "type", "nofill", "nofill crout ilutp", "ilu")
     sums, tolerance = (
-        _word(settings, "milu", "off row col", "ilu"),
+        _word(settings, "milu", "off", "off row col", "ilu"),
         _amount(settings, "droptol", 0.0, "ilu"),
     )
     pivoting, patched = method == "ilutp", _amount(settings, "udiag", 0.0, "ilu")
@@ -193,7 +191,7 @@ def ichol(a: Value, options: Value | None = None) -> Value:
     Example: l = ichol (gallery ("poisson", 3))
     """
     matrix, settings = _operands(a, options, "ichol")
-    upper = _word(settings, "shape", "lower upper", "ichol") == "upper"
+    upper = _word(settings, "shape", "lower", "lower upper", "ichol") == "upper"
     half = tril(adjoint(matrix) if upper else matrix)
     half = half + _amount(settings, "diagcomp", 0.0, "ichol") * diags_array(half.diagonal())
     matrix = half + adjoint(tril(half, -1))
@@ -208,9 +206,11 @@ def ichol(a: Value, options: Value | None = None) -> Value:
         return pivot.real
 
     rule = (
-        large if _word(settings, "type", "nofill ict", "ichol") == "ict" else _pattern_rule(matrix)
+        large
+        if _word(settings, "type", "nofill", "nofill ict", "ichol") == "ict"
+        else _pattern_rule(matrix)
     )
-    sums = "row" if _word(settings, "michol", "off on", "ichol") == "on" else "off"
+    sums = "row" if _word(settings, "michol", "off", "on off", "ichol") == "on" else "off"
     lower, pivots, _ = Elimination(matrix, rule, rule, sums).factors(checked)
     factor = lower @ diags_array(np.sqrt(pivots.diagonal()))
     return sparse(adjoint(factor) if upper else factor)

@@ -16,10 +16,12 @@ from pyoctave.library.sparse import krylov
 from pyoctave.library.sparse.krylov import Breakdown, Iterates, System, length
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
+from pyoctave.values.convert import cast
 from pyoctave.values.factors import SingularError, refusing_singular
 from pyoctave.values.kinds import is_empty, shape_of
 from pyoctave.values.model import EMPTY, Array, Value
 from pyoctave.values.operators import ctranspose
+from pyoctave.values.products import precision
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -59,7 +61,8 @@ class Problem:
         self.who, self.session = who, session
         tolerance, limit, *preconditioners, start = (*options, *[EMPTY] * 5)[:5]
         self.operands, self.parameters = [a, *preconditioners], options[5:]
-        self.b = matrix_of(b, who, a).ravel()
+        self.precision = precision(a, b, *preconditioners, start)
+        self.b = cast(matrix_of(b, who), self.precision).ravel()
         for operand in self.operands:
             if not (is_function(operand) or is_empty(operand)):
                 if shape_of(operand) != (shape_of(operand)[0],) * 2:
@@ -135,7 +138,14 @@ class Problem:
         if nargout < 2:
             self.session.console.write(self._report(outcome, iteration))
         norms = np.array(outcome.norms, float)[:, None]
-        return outcome.x[:, None], outcome.flag, outcome.relative, iteration, norms, *others
+        return (
+            cast(outcome.x[:, None], self.precision),
+            outcome.flag,
+            outcome.relative,
+            iteration,
+            norms,
+            *others,
+        )
 
     def _report(self, outcome: Outcome, iteration: Value) -> str:
         who, relative = self.who, outcome.relative

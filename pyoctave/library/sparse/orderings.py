@@ -27,7 +27,7 @@ def graph_of(value: Value, who: str, square: bool = False) -> Any:
 
 def minimum_degree(graph: Any) -> Array:
     """SuperLU's ordering of a square pattern, read from a matrix that needs no pivoting."""
-    if not graph.nnz:
+    if graph.nnz in (0, graph.shape[0] ** 2):
         return np.arange(graph.shape[0])
     links = graph + graph.T
     dominant = (links + diags_array(links.sum(axis=0) + 1)).tocsc()
@@ -38,14 +38,11 @@ def minimum_degree(graph: Any) -> Array:
 def declare_ordering(name: str, by_columns: bool, constraint_place: int | None = None) -> None:
     """`constraint_place` is where the classes are among the further arguments, if it takes any."""
     effect = "s(:, p) has sparser LU and QR" if by_columns else "s(p, p) has sparser Cholesky"
+    classes = " A last argument numbers the columns, and lower numbers come first."
     text = (
-        f"p = {name} (s, ...)\n\nA minimum degree order: {effect} factors than S. Tuning parameters "
-        "are accepted, but the method needs none."
-        + (
-            " A last argument gives each column a class, and lower classes come first."
-            * bool(constraint_place)
-        )
-        + f"\n\nExample: {name} (sparse ([1 1 1; 1 1 0; 1 0 1]))"
+        f"p = {name} (s, ...)\n\nA minimum degree order: {effect} factors than S. Tuning "
+        f"parameters are accepted, but the method needs none.{classes if constraint_place else ''}"
+        f"\n\nExample: {name} (sparse ([1 1 1; 1 1 0; 1 0 1]))"
     )
 
     @builtin(name, help=text)

@@ -46,9 +46,9 @@ def _wanted(density: Value, count: int, who: str) -> int:
 def declare_random(name: str, function: str, distribution: str) -> None:
     text = (
         f"s = {name} (m, n, d)\ns = {name} (m, n, d, rc)\ns = {name} (a)\n\n"
-        f"An M by N sparse matrix in which a share D of the elements is {distribution}, or one with "
-        "such elements wherever A is not zero. RC sets the reciprocal condition number or, as a "
-        f"vector, the singular values.\n\nExample: {name} (5, 5, 0.2)"
+        f"An M by N sparse matrix in which a share D of the elements is {distribution}, or one "
+        "with such elements wherever A is not zero. RC sets the reciprocal condition number or, "
+        f"as a vector, the singular values.\n\nExample: {name} (5, 5, 0.2)"
     )
 
     @builtin(name, help=text)
@@ -76,11 +76,11 @@ def _conditioned(
     shape: tuple[int, int], count: int, values: Array, generator: np.random.Generator, who: str
 ) -> Any:
     """Turn a diagonal matrix by random plane rotations until it has enough nonzeros."""
-    if not ((values >= 0) & (values <= 1)).all() or values.size > max(min(shape), 1):
-        raise OctaveError(f"{who}: RC must be between 0 and 1, with at most min (M, N) elements")
+    if not (values >= 0).all() or (values.size == 1 and values[0] > 1):
+        raise OctaveError(f"{who}: reciprocal condition number must be between 0 and 1")
     if values.size == 1:
         values = np.linspace(1, values[0], min(shape))
-    matrix = as_sparse(Diagonal(values, shape))
+    matrix = as_sparse(Diagonal(values[: min(shape)], shape))
     while 0 < matrix.nnz < count:
         share = (count - matrix.nnz) / (8 * matrix.nnz)
         if generator.random() < 0.5:

@@ -13,11 +13,12 @@ from pyoctave.library.linalg.maps import Map, caller, divider, is_function, mult
 from pyoctave.library.linalg.operands import diagonal_of, matrix_of, not_square
 from pyoctave.library.linalg.singular import singular_triplets
 from pyoctave.library.linalg.structure import is_mirrored
+from pyoctave.library.linalg.triangular import chol
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, integers, number
 from pyoctave.values.convert import doubles, sparse
 from pyoctave.values.kinds import count_of, is_char, is_complex, is_empty, shape_of
-from pyoctave.values.model import COMPLEX, DOUBLE, EMPTY, Array, Diagonal, Value
+from pyoctave.values.model import COMPLEX, DOUBLE, EMPTY, Array, Diagonal, Sparse, Value
 from pyoctave.values.operators import ctranspose, minus, mtimes
 from pyoctave.values.products import as_sparse
 from pyoctave.values.truth import truth
@@ -25,7 +26,6 @@ from pyoctave.values.truth import truth
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
 
-_TINY = 13  # below this order Octave has no use for ARPACK, and sorts its results differently
 _SMALL = 200  # up to this order, finding every eigenvalue is quicker
 
 # For each criterion, what is least for the eigenvalues that it wants.
@@ -79,6 +79,8 @@ class Problem:
             self.function = caller(session, a)
         else:
             self.hermitian = is_mirrored(a, ctranspose)
+        if self.hermitian and self.b is not None:
+            self.hermitian = is_mirrored(self.b, ctranspose, tolerance=1e-12)
         self._read_criterion(sigma)
 
     def _weights(self, b: Value) -> Value:
@@ -177,6 +179,13 @@ def _some_eigenpairs(problem: Problem, basis_size: int) -> tuple[Array, Array]:
     return values.real if problem.hermitian else values, vectors
 
 
+def _is_definite(b: Value) -> bool:
+    return (
+        is_mirrored(b, ctranspose, tolerance=1e-12)
+        and not chol(b, nargout=2 + (type(b) is Sparse))[1]
+    )
+
+
 def _chosen(problem: Problem, values: Array, tiny: bool) -> Array:
     """The places of the wanted eigenvalues, in the order in which Octave gives them."""
     which, count = problem.which, min(problem.count, values.size)
@@ -187,7 +196,7 @@ def _chosen(problem: Problem, values: Array, tiny: bool) -> Array:
     if which == "be":
         return np.r_[places[: count // 2], places[places.size - (count + 1) // 2 :]]
     places = places[:count]
-    if which == "sm" and problem.hermitian and problem.real and not (tiny and problem.shift):
+    if which == "sm" and problem.hermitian and problem.real and not tiny:
         return places[(-values[places]).argsort(kind="stable")]
     return places
 
@@ -214,13 +223,18 @@ def eigs(a: Value, *rest: Value, nargout: int, session: Interpreter) -> Value:
     problem = Problem(session, a, list(rest))
     count, order = problem.count, problem.order
     basis_size = int(problem.setting("p", min(max(2 * count + 1, 20), order - 1)))
-    tiny = order < _TINY or basis_size >= order or count >= order - 2 or 2 * count >= order
-    if tiny or (order <= _SMALL and "maxit" not in problem.options):
+    tiny = basis_size >= order or count >= order - 2 or 2 * count >= order  # too small for ARPACK
+    if problem.b is not None and not tiny and problem.shift is None and not _is_definite(problem.b):
+        raise OctaveError("eigs: The matrix B is not positive definite")
+    if tiny or (order <= _SMALL and not {"maxit", "v0"} & problem.options.keys()):
         values, vectors = _all_eigenpairs(problem)
     elif basis_size <= count + (not problem.hermitian):
         raise OctaveError("eigs: opts.p must be greater than k and less than n")
     else:
         values, vectors = _some_eigenpairs(problem, basis_size)
+    if problem.b is not None and not tiny:
+        weighted = multiplier(problem.b, "eigs")(vectors)
+        vectors = vectors / np.sqrt(abs(np.vecdot(vectors, weighted, axis=0)))
     places = _chosen(problem, values, tiny)
     missing = count - places.size
     if missing:
@@ -273,7 +287,7 @@ def svds(
     places = places[(-values[places]).argsort(kind="stable")]
     if nargout < 2:
         return values[places, None]
-    return left[:, places], diagonal_of(values[places]), right[:, places], int(places.size < count)
+    return left[:, places], diagonal_of(values[places]), right[:, places], places.size < count
 
 
 def _some_triplets(

@@ -1,4 +1,4 @@
-"""Elimination trees, and drawing trees and graphs. A tree is a row of parents, with 0 for a root."""
+"""Elimination trees, and drawing trees. A tree is a row of parents, with 0 for a root."""
 
 from __future__ import annotations
 
@@ -8,13 +8,13 @@ import numpy as np
 from scipy.sparse import csc_array, triu
 
 from pyoctave.errors import OctaveError
-from pyoctave.library.linalg.operands import flags, matrix_of, not_square
+from pyoctave.library.linalg.operands import flags, not_square
 from pyoctave.library.sparse.building import pattern_of
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integers, text
 from pyoctave.values.convert import row, sparse
 from pyoctave.values.kinds import is_empty
-from pyoctave.values.model import EMPTY, Array, Value
+from pyoctave.values.model import EMPTY, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -104,7 +104,9 @@ def symbfact(s: Value, kind: Value = "sym", mode: Value | None = None) -> Value:
         (np.ones(len(places), bool), np.array(places, int).reshape(-1, 2).T), upper.shape
     )
     counts = row(pattern.sum(axis=1))
-    if mode is not None and flags((mode,), "l lower", 'symbfact: unrecognized MODE "{}"'):
+    if mode is not None:
+        word = text(mode, "symbfact: MODE must be a string")
+        flags((word,), "l lower", 'symbfact: unrecognized MODE "{}"')
         pattern = pattern.T
     height = max(_depths(parents), default=0)
     return counts, height, row(parents), row(_postorder(parents)), sparse(pattern)
@@ -132,11 +134,11 @@ def treelayout(tree: Value, permutation: Value = EMPTY) -> Value:
     """
     parents = _tree(tree, "treelayout")
     order, depths = _postorder(parents), np.array(_depths(parents), float)
-    listed = integers(permutation, "treelayout: PERMUTATION must hold node numbers") or order[::-1]
+    listed = integers(permutation, "treelayout: PERMUTATION must hold node numbers") or order
     if sorted(listed) != sorted(order):
         raise OctaveError("treelayout: PERMUTATION must name each node once")
     inner, (least, most) = set(parents), np.full((2, len(parents) + 1), [[np.inf], [0]])
-    for place, leaf in enumerate((node for node in listed if node not in inner), 1):
+    for place, leaf in enumerate((node for node in listed[::-1] if node not in inner), 1):
         least[leaf] = most[leaf] = place
     for node in order:
         parent = parents[node - 1]
@@ -144,29 +146,6 @@ def treelayout(tree: Value, permutation: Value = EMPTY) -> Value:
     widths = np.append(np.bincount(depths.astype(int))[1:], 0)
     height = depths.max(initial=1) - 1
     return (least + most)[1:] / 2, len(parents) - depths, height, int((widths != 1).argmax())
-
-
-def _segments(points: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
-    """The x and y of one line that joins pairs of points, with NaN between the pairs."""
-    gaps = np.full((starts.size, 2), np.nan)
-    line = np.stack([points[starts, :2], points[ends, :2], gaps], axis=1).reshape(-1, 2)
-    return line[:, :1], line[:, 1:]
-
-
-@builtin("gplot")
-def gplot(a: Value, xy: Value, style: Value = "-", *, nargout: int, session: Interpreter) -> Value:
-    """gplot (a, xy, style)
-    [x, y] = gplot (a, xy)
-
-    Draw the graph with adjacency matrix A and nodes at the rows of XY, or return its lines.
-
-    Example: [x, y] = gplot ([0 1; 1 0], [0 0; 1 1])
-    """
-    graph, points = pattern_of(a, "gplot").tocoo(), matrix_of(xy, "gplot")
-    if len(points) < max(graph.shape) or points.shape[1] < 2:
-        raise OctaveError("gplot: XY must have two columns, and a row for each node")
-    lines = _segments(points, graph.row, graph.col)
-    return lines if nargout else session.call("plot", *lines, style, nargout=0)
 
 
 @builtin("treeplot")
@@ -180,7 +159,11 @@ def treeplot(tree: Value, nodes: Value = "ko", edges: Value = "r", *, session: I
     """
     parents = np.array(_tree(tree, "treeplot"), np.intp)
     points = np.column_stack(treelayout(tree)[:2])
-    lines = _segments(points, np.flatnonzero(parents), parents[parents > 0] - 1)
+    children = np.flatnonzero(parents)
+    links = csc_array(
+        (np.ones(children.size), (children, parents[children] - 1)), (parents.size,) * 2
+    )
+    lines = session.call("gplot", sparse(links), points, nargout=2)
     session.call("plot", row(points[:, 0]), row(points[:, 1]), nodes, *lines, edges, nargout=0)
 
 
