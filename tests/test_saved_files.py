@@ -118,6 +118,12 @@ def test_random_matrices_round_trip(session, form):
         assert described(workspace(session)["x"]) == described(matrix)
 
 
+def test_text_and_sparse_round_trip_in_v4(session, originals):
+    names = ["accented", "quoted", "block", "blank", "thin", "wave", "few", "fewwaves"]
+    session.eval(f"save -v4 f {' '.join(names)}")
+    assert described(loaded(session, "f")) == described({name: originals[name] for name in names})
+
+
 def test_scipy_agrees_about_mat_files(session):
     session.eval("x = [1 2; 3 4]; s.word = 'hi'; s.z = 1i; c = {int8(1)}; save -v7 ours.mat")
     ours = scipy.io.loadmat("ours.mat", simplify_cells=True)

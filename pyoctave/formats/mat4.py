@@ -54,9 +54,4 @@ def _matrix(value: Value) -> Value:
     elements = array(value)
     if elements.ndim > 2:
         raise Unstorable("an array of more than two dimensions")
-    if elements.dtype != CHAR:
-        return doubles(elements)
-    if b"\0" in elements.tobytes():
-        raise Unstorable("text with a null character")
-    rows, columns = elements.shape
-    return np.ndarray((rows,), f"S{columns}", elements.tobytes())
+    return elements if elements.dtype == CHAR else doubles(elements)

@@ -38,7 +38,7 @@ class Options:
     def number_pattern(self) -> str:
         marks = _any_of(self.exponent_marks)
         real = rf"(?:(?:\d+\.?\d*|\.\d+)(?:{marks}[-+]?\d+)?|(?i:inf|nan))"
-        return rf"[-+]?{real}(?:[ij]|[-+]{real}[ij])?|[-+][ij]"
+        return rf"[-+]?{real}(?:[ij](?!nity)|[-+]{real}[ij])?|[-+][ij]"
 
 
 class Field(NamedTuple):

@@ -104,7 +104,8 @@ def getpref(
     groups = _read(session)
     if group is None:
         return groups
-    kept = groups.get(_group(group, "getpref"))
+    group = _group(group, "getpref")
+    kept = groups.get(group)
     if names is None:
         if kept is None:
             raise OctaveError(f"getpref: preference GROUP {group} does not exist")
@@ -143,8 +144,8 @@ def rmpref(group: Value, names: Value | None = None, *, session: Interpreter) ->
 
     Example: setpref ("mytool", "size", 3); rmpref ("mytool")
     """
-    groups = _read(session)
-    if _group(group, "rmpref") not in groups:
+    groups, group = _read(session), _group(group, "rmpref")
+    if group not in groups:
         raise OctaveError(f"rmpref: group {group} does not exist")
     if names is None:
         del groups[group]

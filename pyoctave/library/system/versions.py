@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-import pyoctave
 from pyoctave.errors import OctaveError, invalid_call, unsupported
 from pyoctave.library.system.machine import declare_fact
 from pyoctave.runtime.registry import builtin
@@ -68,8 +67,11 @@ def ver(package: Value = "Octave", *, nargout: int, session: Interpreter) -> Val
     if nargout:
         is_octave = text(package, "ver: PACKAGE must be a string").lower() == "octave"
         return facts if is_octave else struct_array(list(facts), [], (0, 0))
+    from importlib import metadata
+
+    own = metadata.version("pyoctave")
     libraries = f"Python {sys.version.split()[0]}, NumPy {np.__version__}"
-    session.console.write(f"pyoctave {pyoctave.__version__}: Octave {_VERSION} on {libraries}\n")
+    session.console.write(f"pyoctave {own}: Octave {_VERSION} on {libraries}\n")
     return None
 
 
