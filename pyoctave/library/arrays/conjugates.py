@@ -30,7 +30,7 @@ def cplxpair(z: Value, tol: Value = EMPTY, dim: Value = None) -> Value:
     axis = axis_of(dim, elements.shape, "cplxpair")
     if axis >= elements.ndim:
         raise OctaveError("cplxpair: invalid dimension DIM")
-    return np.apply_along_axis(_paired, axis, elements, tolerance) if elements.size else EMPTY
+    return np.apply_along_axis(_paired, axis, elements, tolerance) if elements.size else z
 
 
 def _paired(line: Array, tolerance: float) -> Array:

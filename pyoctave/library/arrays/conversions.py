@@ -99,7 +99,7 @@ def complex_array(real: Value, imaginary: Value = None) -> Value:
     if type(real) is float and type(imaginary) is float:
         return complex(real, imaginary)
     if imaginary is None:
-        if kind_of(real) not in "fcb":
+        if kind_of(real) not in "fcbiu":
             raise OctaveError("complex: invalid conversion")
         return _stored_complex(real)
     if len({shape_of(real), shape_of(imaginary)} - {(1, 1)}) > 1:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 import numpy as np
 
 from pyoctave.errors import OctaveError
@@ -10,7 +12,8 @@ from pyoctave.values.arguments import axis_of, default_axis, integer, integers
 from pyoctave.values.convert import rearrange, row
 from pyoctave.values.indexing import index
 from pyoctave.values.kinds import count_of, is_empty, is_vector, shape_of
-from pyoctave.values.model import Array, Value
+from pyoctave.values.model import Array, Diagonal, Sparse, Value
+from pyoctave.values.operators import transpose
 
 
 def _reordered(x: Value, axis: int, positions: Array) -> Value:
@@ -77,7 +80,14 @@ def rot90(x: Value, k: Value = 1.0) -> Value:
     Example: rot90 ([1 2; 3 4], -1)
     """
     turns = integer(k, "rot90: K must be a single real integer")
-    return rearrange(x, lambda elements: np.rot90(elements, turns).copy("F"))
+    return _rotated(x, turns, 0, 1)
+
+
+def _rotated(x: Value, turns: int, first: int, second: int) -> Value:
+    if type(x) is Sparse or (type(x) is Diagonal and turns % 4 < 3):
+        flips = ((), (0,), (0, 1), (1,))[turns % 4]
+        return reduce(_flipped, flips, transpose(x) if turns % 2 else x)
+    return rearrange(x, lambda elements: np.rot90(elements, turns, (first, second)).copy("F"))
 
 
 @builtin("rotdim")
@@ -100,9 +110,7 @@ def rotdim(x: Value, n: Value = 1.0, plane: Value = None) -> Value:
         axes = [dim - 1 for dim in integers(plane, complaint)]
     if len(axes) != 2 or len(set(axes).intersection(range(len(shape)))) != 2:
         raise OctaveError(complaint)
-    return rearrange(
-        x, lambda elements: np.rot90(elements, turns, (min(axes), max(axes))).copy("F")
-    )
+    return _rotated(x, turns, min(axes), max(axes))
 
 
 @builtin("circshift")

@@ -12,7 +12,7 @@ from pyoctave.errors import OctaveError
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
 from pyoctave.values.arithmetic import from_parts
-from pyoctave.values.convert import cast, floating, rearrange, simplify
+from pyoctave.values.convert import cast, floating, rearrange, simplify, trimmed
 from pyoctave.values.kinds import count_of, is_empty, is_single, is_vector
 from pyoctave.values.model import DOUBLE, SINGLE, Array, Shape, Value
 from pyoctave.values.operators import power
@@ -124,4 +124,4 @@ def _grid(vectors: Sequence[Value]) -> tuple[Value, ...]:
 def _spread(shape: Shape, axis: int, vector: Array) -> Array:
     grid = np.empty(shape, vector.dtype, order="F")
     grid[...] = vector.reshape(vector.size, *[1] * (len(shape) - axis - 1))
-    return grid
+    return grid.reshape(trimmed(shape), order="F")

@@ -47,6 +47,7 @@ def repmat(x: Value, m: Value, *others: Value) -> Value:
         from scipy.sparse import kron
 
         return sparse(kron(np.ones(copies, x.dtype), x.matrix, "csc").astype(x.dtype))
+    x = x.full() if type(x) is Sparse else x
     return rearrange(x, lambda elements: _tiled(elements, tuple(copies)))
 
 
@@ -100,6 +101,9 @@ def repelem(x: Value, r: Value, *others: Value) -> Value:
             "repelem: R_j vectors must have the same number of elements as the size of "
             "dimension j of X"
         )
+
+    if type(x) is Sparse and len(counts) > 2:
+        x = x.full()
 
     def repeat(elements: Array) -> Array:
         for axis, each in enumerate(counts):

@@ -7,13 +7,14 @@ from math import prod
 import numpy as np
 
 from pyoctave.errors import OctaveError, warn
-from pyoctave.library.arrays.sizes import padded
+from pyoctave.library.arrays.sizes import first_long_axis, padded
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import default_axis, dimensions, integer, integers, with_axis
 from pyoctave.values.concatenation import concatenate
 from pyoctave.values.convert import array, cell, field_names, filled_cell, rearrange, sparse
-from pyoctave.values.kinds import count_of, is_empty, is_struct, shape_of, shape_text
-from pyoctave.values.model import EMPTY, Array, Diagonal, Shape, Sparse, Value
+from pyoctave.values.kinds import count_of, is_cell, is_empty, is_struct, shape_of, shape_text
+from pyoctave.values.model import EMPTY, Array, Compact, Diagonal, Shape, Sparse, Value
+from pyoctave.values.operators import transpose
 from pyoctave.values.subscripts import folded
 
 
@@ -117,10 +118,10 @@ def _axes(x: Value, order: Value, who: str) -> list[int]:
 
 
 def _permuted(x: Value, axes: list[int]) -> Value:
+    if isinstance(x, Compact) and max(axes[:2]) < 2:
+        return transpose(x) if axes[0] else x
     if type(x) is Sparse:
-        if max(axes[:2]) > 1:
-            raise OctaveError("permutation vector contains an invalid element")
-        return sparse(x.matrix.T) if axes[0] else x
+        raise OctaveError("permutation vector contains an invalid element")
     return rearrange(x, lambda elements: with_axis(elements, len(axes) - 1).transpose(axes))
 
 
@@ -214,12 +215,15 @@ def resize(x: Value, size: Value, *sizes: Value) -> Value:
         matrix = x.matrix.copy()
         matrix.resize(shape)
         return sparse(matrix)
+    x = x.full() if type(x) is Sparse else x
     if type(x) is Diagonal and len(shape) == 2:
         return Diagonal(np.pad(x.diagonal, (0, min(shape)))[: min(shape)], shape)
 
     def copy_corner(elements: Array) -> Array:
         last = max(len(shape), len(old)) - 1
         result, elements = with_axis(blank(x, shape), last), with_axis(elements, last)
+        if is_cell(x):
+            result.fill(0.0)
         corner = tuple(map(slice, map(min, result.shape, elements.shape)))
         result[corner] = elements[corner]
         return result
@@ -240,7 +244,7 @@ def declare_padding(name: str, end: str) -> None:
             f"{name}: second argument must be a positive scalar",
             f"{name}: DIM must be an integer and a valid dimension",
         )
-        axis = default_axis(shape_of(x)) if dim is None else integer(dim, complaints[1]) - 1
+        axis = first_long_axis(shape_of(x)) if dim is None else integer(dim, complaints[1]) - 1
         length = integer(n, complaints[0])
         if length < 0 or axis < 0:
             raise OctaveError(complaints[axis < 0])

@@ -16,7 +16,8 @@ from pyoctave.library.arrays.sizes import padded
 from pyoctave.library.elementary.reducing import working_axis
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, integers, text, with_axis
-from pyoctave.values.convert import array, items, numeric, rearrange, wrong_type
+from pyoctave.values.convert import array, items, numeric, simplify, wrong_type
+from pyoctave.values.indexing import index
 from pyoctave.values.kinds import count_of, is_cell, is_char, is_empty, is_vector, kind_of, shape_of
 from pyoctave.values.model import Array, Value
 
@@ -119,7 +120,8 @@ def sortrows(x: Value, columns: Value = None, modes: Value = None) -> Value:
         signs = [-1 if _is_descending(word, "sortrows") else 1 for word in words]
         chosen = [sign * abs(column) for sign, column in zip(signs, chosen)]
     order = _row_order(x, chosen, "sortrows")
-    return rearrange(x, lambda elements: elements[order]), order[:, None] + 1.0
+    places = order[:, None] + 1.0
+    return index(x, (simplify(places), ":")), places
 
 
 _DIRECTIONS = {"ascend": [1], "descend": [-1], "either": [1, -1], "monotonic": [1, -1]}
@@ -147,6 +149,11 @@ def issorted(x: Value, option: Value = "ascend", mode: Value = "ascend") -> bool
             raise OctaveError("issorted: needs a vector")
         x = _keys(_sortable(x, "issorted"), "issorted").reshape(-1, 1)
     columns = range(1, shape_of(x)[1] + 1)
+    if len(_DIRECTIONS[word]) > 1 and len(columns) > 1:
+        # Octave takes the direction from the first and last rows, in which no column may disagree.
+        first, last = _keys(_sortable(x, "issorted")[[0, -1]], "issorted")
+        if (first < last).any() and (first > last).any():
+            return False
     orders = (_row_order(x, [sign * n for n in columns], "issorted") for sign in _DIRECTIONS[word])
     return any((np.diff(order) == 1).all() for order in orders)
 

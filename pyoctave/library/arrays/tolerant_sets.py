@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave.errors import OctaveError
+from pyoctave.library.arrays.conversions import sparse_like
 from pyoctave.library.arrays.distinct import index_vector, is_row, laid_out
 from pyoctave.library.arrays.ordering import lexical_order, stable_order
 from pyoctave.runtime.registry import builtin
@@ -113,7 +114,7 @@ def uniquetol(a: Value, *options: Value) -> Value:
         indices = index_vector(order[kept])
     as_row = is_row(a) or (shape_of(a)[0] == 1 and not table.size)
     result = ordered[kept] if settings.by_rows else laid_out(ordered[kept, 0], as_row)
-    return result, indices, index_vector(groups)
+    return sparse_like(a, result), indices, index_vector(groups)
 
 
 @builtin("ismembertol")

@@ -100,10 +100,9 @@ def _choices(n: int, k: int) -> Array:
 def _coefficient(n: float, k: float) -> float:
     if k < 0 or not k.is_integer() or not math.isfinite(n):
         return math.nan
-    if n < 0:
-        return (-1) ** (k % 2) * _coefficient(k - n - 1, k)
     if n.is_integer():
-        return _as_float(_choose(int(n), int(k)))
+        ways = _as_float(_choose(int(k - n - 1 if n < 0 else n), int(k)))
+        return -ways if n < 0 and k % 2 else ways
     from scipy.special import binom
 
     return binom(n, k)

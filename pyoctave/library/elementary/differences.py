@@ -111,7 +111,7 @@ def trapz(x: Value, y: Value = None, dim: Value = None) -> Value:
     """
     areas, axis = _doubled_areas("trapz", x, y, dim)
     areas = areas.reshape(0, 1) if areas.shape == (0, 0) else areas
-    return sparse_like(x if y is None else y, 0.5 * sum_in_order(areas, axis))
+    return sparse_like(x if type(x) is Sparse else y, 0.5 * sum_in_order(areas, axis))
 
 
 @builtin("cumtrapz")
@@ -126,7 +126,9 @@ def cumtrapz(x: Value, y: Value = None, dim: Value = None) -> Value:
     Example: cumtrapz ([0 1 2], [0 1 4])
     """
     areas, axis = _doubled_areas("cumtrapz", x, y, dim)
-    return np.insert(0.5 * areas.cumsum(axis), 0, 0, axis)
+    return sparse_like(
+        x if type(x) is Sparse else y, np.insert(0.5 * areas.cumsum(axis), 0, 0, axis)
+    )
 
 
 @builtin("isuniform")

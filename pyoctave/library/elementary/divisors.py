@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from pyoctave.errors import OctaveError, warn
+from pyoctave.library.elementary.parts import integer_magnitude
 from pyoctave.runtime.registry import builtin
-from pyoctave.values.convert import array, cast, numeric, simplify
+from pyoctave.values.convert import array, cast, numeric, simplify, sparse
 from pyoctave.values.kinds import class_of, is_integer, kind_of, shape_of
-from pyoctave.values.model import Array, Value
+from pyoctave.values.model import Array, Sparse, Value
 from pyoctave.values.operators import rdivide, times
 from pyoctave.values.promotion import aligned, result_class
 
@@ -66,7 +67,7 @@ def _divisor(a: Value, b: Value) -> Value:
         return float(math.gcd(int(a), int(b)))
     x, y = _operands(a, b)
     if x.dtype.kind in "iu":
-        return np.gcd(x, y)
+        return integer_magnitude(np.gcd(x, y))
     if x.dtype.kind == "f" and (np.abs(x) < 2**62).all() and (np.abs(y) < 2**62).all():
         return simplify(np.gcd(x.astype(np.int64), y.astype(np.int64)).astype(x.dtype))
     return simplify(_extended(x, y)[0])
@@ -83,7 +84,8 @@ def gcd(a: Value, b: Value, *others: Value, nargout: int) -> Value:
     Example: [g, u, v] = gcd (12, 18)
     """
     if nargout < 2:
-        return reduce(_divisor, others, _divisor(a, b))
+        result = reduce(_divisor, others, _divisor(a, b))
+        return sparse(array(result)) if set(map(type, (a, b, *others))) == {Sparse} else result
     divisor, *coefficients = _extended(*_operands(a, b))
     for other in others:
         divisor, scale, last = _extended(*_operands(simplify(divisor), other))

@@ -10,7 +10,7 @@ from pyoctave.errors import OctaveError, invalid_call, warn
 from pyoctave.library.elementary.reducing import along, from_lines, sparse_lines
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import cast, numeric, sparse
-from pyoctave.values.kinds import dtype_of, is_empty, shape_of, type_name
+from pyoctave.values.kinds import dtype_of, is_empty, kind_of, shape_of, type_name
 from pyoctave.values.model import DOUBLE, Array, Sparse, Value
 from pyoctave.values.promotion import aligned, result_class
 
@@ -68,16 +68,26 @@ def _of_sparse(extreme: Extreme, x: Sparse, dim: Value, complaint: str) -> tuple
     return sparse(values), from_lines(positions + 1.0, axis, x.shape)
 
 
+def widest_class(a: Value, b: Value) -> Value:
+    """As `result_class`, but two logicals stay so, and integer classes of one signedness mix."""
+    if kind_of(a) == kind_of(b) in "iub":
+        return np.result_type(dtype_of(a), dtype_of(b))
+    return result_class(a, b)
+
+
 def _of_pair(extreme: Extreme, a: Value, b: Value) -> Value:
-    first, second, dtype = dtype_of(a), dtype_of(b), result_class(a, b)
-    if first is not None and second is not None and first.kind == second.kind in "iub":
-        dtype = np.result_type(first, second)
+    dtype = widest_class(a, b)
     if dtype is None:
         names = f"{type_name(a)}, {type_name(b)}"
         raise OctaveError(f"{extreme.name}: cannot compute {extreme.name} ({names})")
     # The result is sparse if each side is sparse or a scalar.
     forms = {type(x) for x in (a, b) if type(x) is Sparse or shape_of(x) != (1, 1)}
-    if forms == {Sparse} and dtype == DOUBLE and "c" not in (first.kind, second.kind):
+    if (
+        forms == {Sparse}
+        and kind_of(a) == kind_of(b) == "f"
+        and dtype == DOUBLE
+        and not (is_empty(a) or is_empty(b))
+    ):
         from pyoctave.values.sparse_operators import sparse_elementwise
 
         return sparse_elementwise(extreme.best, extreme.name, a, b)

@@ -36,13 +36,13 @@ def _left_over(x: Array, y: Array | float, whole: np.ufunc, signs: Array | float
 def _modulo(x: Array, y: Array) -> Array:
     if x.dtype.kind != "f":
         return np.where(y == 0, x, np.mod(x, y))
-    return np.where(y == 0, x, np.where(x == y, 0, _left_over(x, y, np.floor, y)))
+    return np.where(y == 0, x, np.where(x == y, x - y, _left_over(x, y, np.floor, y)))
 
 
 def _remainder(x: Array, y: Array) -> Array:
     if x.dtype.kind != "f":
         return np.fmod(x, y)
-    return np.where(y == 0, np.nan, np.where(x == y, 0, _left_over(x, y, np.trunc, x)))
+    return np.where(y == 0, np.nan, np.where(x == y, x - y, _left_over(x, y, np.trunc, x)))
 
 
 def _checked(who: str, rule: Callable[[Array, Array], Array], x: Value, y: Value) -> Value:

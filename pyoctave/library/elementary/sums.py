@@ -210,6 +210,8 @@ def _test(who: str, x: Value, dim: Value, needs_all: bool) -> Value:
     if type(dim) is float and not dim.is_integer():
         raise OctaveError(f"{who}: DIM must be an integer")
     dim = None if type(dim) is float and dim == 0 else dim
+    if kind_of(x) in "OV":  # Octave answers, although there is nothing to test
+        return np.zeros((0, 0), bool) if kind_of(x) == "O" else 0.0
     if type(x) is Sparse:
         return _reduce_sparse(
             x, dim, complaint, lambda s: np.diff(s.indptr) >= (s.shape[1] if needs_all else 1)

@@ -21,7 +21,7 @@ from pyoctave.library.elementary.mapping import (
 from pyoctave.library.elementary.parts import magnitude
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import doubles, floating, simplify, sparse
-from pyoctave.values.kinds import is_complex, is_integer
+from pyoctave.values.kinds import is_integer
 from pyoctave.values.model import Array, Sparse, Value
 from pyoctave.values.promotion import elementwise
 
@@ -80,6 +80,8 @@ def _without_integers(x: Value) -> Value:
 
 
 def angles(y: Array, x: Array) -> Array:
+    if x.dtype.kind == "c" or y.dtype.kind == "c":
+        raise OctaveError("atan2: not defined for complex numbers")
     if max(x.size, y.size) >= FEW:
         return np.arctan2(y, x)
     return unvectorised(np.arctan2, *np.broadcast_arrays(y, x))
@@ -95,8 +97,6 @@ def atan2(y: Value, x: Value) -> Value:
     """
     if type(x) is float and type(y) is float:
         return math.atan2(y, x)
-    if is_complex(x) or is_complex(y):
-        raise OctaveError("atan2: not defined for complex numbers")
     x = x.full() if type(x) is Sparse and type(y) is not Sparse else x
     return elementwise("atan2", angles, _without_integers(y), _without_integers(x))
 
