@@ -93,8 +93,15 @@ def _combined(
     function: Function, name: str, positions: Array, values: Array
 ) -> tuple[Array, Array]:
     """The positions that have values, and the result for each."""
+    values = np.broadcast_to(values, positions.shape)
+    if name in _EXTREMES and values.dtype.kind in "fiub" and values.size > positions.max(initial=0):
+        used = np.bincount(positions).nonzero()[0]
+        results = np.empty(used[-1] + 1, (numbers := arithmetic(values)).dtype)
+        results[positions] = numbers
+        _EXTREMES[name].at(results, positions, numbers)
+        return used, results[used]
     order, starts, used = _runs(positions)
-    gathered = np.broadcast_to(values, order.shape)[order]
+    gathered = values[order]
     if name == "sum":
         return used, _sums(used.searchsorted(positions), floating(values), len(used))
     if name in _EXTREMES and values.dtype.kind in "fiub":

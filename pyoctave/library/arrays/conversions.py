@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import add
+
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
@@ -9,6 +11,7 @@ from pyoctave.runtime.registry import builtin
 from pyoctave.values import convert
 from pyoctave.values.arguments import text
 from pyoctave.values.convert import array, floating, simplify, sparse, wrong_type
+from pyoctave.values.integers import integer_scalar
 from pyoctave.values.kinds import (
     DTYPES,
     class_of,
@@ -54,10 +57,20 @@ def sparse_like(model: Value, result: Value) -> Value:
 
 def declare_conversion(name: str, summary: str = "") -> None:
     summary = summary or "Round each element to the nearest integer that this class can hold."
+    dtype = DTYPES[name]
 
     @builtin(name, help=f"y = {name} (x)\n\n{summary}\n\nExample: {name} ([1.5 -2 300])")
     def conversion(x: Value) -> Value:
-        return x if type(x) is float and name == "double" else converted(x, name)
+        if type(x) is float:
+            if dtype.kind == "f":
+                return x if dtype is DOUBLE else np.array(x, dtype, ndmin=2)
+            return np.array(integer_scalar(add, x, 0, dtype), dtype, ndmin=2)
+        if dtype is DOUBLE:
+            if type(x) is np.ndarray and x.dtype.kind in "fiub":
+                return float(x.item()) if x.size == 1 else x.astype(DOUBLE, copy=False)
+            if type(x) is bool or (isinstance(x, str) and len(x) == 1):
+                return float(x if type(x) is bool else ord(x))
+        return converted(x, name)
 
 
 declare_conversion("double", "Convert numbers, logicals or characters to double precision.")

@@ -161,7 +161,9 @@ def last_matches(wanted: Array, keys: Array) -> Array:
             nearest = table.take((wanted - least).astype(np.intp), mode="clip")
             return (nearest + 1) * (keys.take(nearest) == wanted)
     order = stable_order(keys)
-    nearest = order[keys[order].searchsorted(wanted, "right") - 1]
+    visits = stable_order(wanted) if len(keys) > 10 * LONG else slice(None)  # spares the cache
+    nearest = np.empty(len(wanted), np.intp)
+    nearest[visits] = order[keys[order].searchsorted(wanted[visits], "right") - 1]
     return (nearest + 1) * (keys[nearest] == wanted)
 
 

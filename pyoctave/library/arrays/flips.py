@@ -7,6 +7,7 @@ from functools import reduce
 import numpy as np
 
 from pyoctave.errors import OctaveError
+from pyoctave.library.arrays.ordering import backwards
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, default_axis, integer, integers
 from pyoctave.values.convert import rearrange, row
@@ -28,7 +29,7 @@ def _flipped(x: Value, axis: int) -> Value:
     if axis >= len(shape) or shape[axis] < 2:
         return x
     if type(x) is np.ndarray:
-        return x[(slice(None),) * axis + (slice(None, None, -1),)].copy("F")
+        return backwards(x, axis).copy("F")
     return _reordered(x, axis, np.arange(shape[axis])[::-1])
 
 

@@ -59,11 +59,15 @@ def starts_of_runs(ordered: Array) -> Array:
     return starts
 
 
+def backwards(elements: Array, axis: int) -> Array:
+    return elements[(slice(None),) * axis + (slice(None, None, -1),)]
+
+
 def stable_order(keys: Array, axis: int = 0, descending: bool = False) -> Array:
     """The positions that sort the keys along an axis, with equal keys in their first order."""
     length = keys.shape[axis]
     if descending:
-        return length - 1 - np.flip(stable_order(np.flip(keys, axis), axis), axis)
+        return length - 1 - backwards(stable_order(backwards(keys, axis), axis), axis)
     if length < LONG or keys.itemsize <= 2 or not keys.size:
         return keys.argsort(axis, "stable")
     if keys.size == length:

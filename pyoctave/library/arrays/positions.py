@@ -12,7 +12,7 @@ from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, integers
 from pyoctave.values.convert import numeric, trimmed
 from pyoctave.values.kinds import is_numeric, kind_of, shape_of
-from pyoctave.values.model import Array, Shape, Value
+from pyoctave.values.model import DOUBLE, Array, Shape, Value
 from pyoctave.values.subscripts import BadSubscript, folded, out_of_bound, select, select_all
 
 
@@ -24,6 +24,15 @@ def _shape(dims: Value, who: str) -> Shape:
     if min(lengths) < 0:
         raise OctaveError(complaint)
     return trimmed([*lengths, 1])
+
+
+def _matrix_size(dims: Value) -> tuple[float, float] | None:
+    """The rows and columns, for the usual DIMS of two positive whole doubles."""
+    if type(dims) is not np.ndarray or dims.size != 2 or dims.dtype is not DOUBLE:
+        return None
+    rows, columns = dims.item(0), dims.item(1)
+    whole = rows.is_integer() and columns.is_integer()
+    return (rows, columns) if whole and rows > 0 and columns > 0 else None
 
 
 def linear_positions(shape: Shape, subscripts: Sequence[Value]) -> Array:
@@ -45,6 +54,11 @@ def sub2ind(dims: Value, first: Value, *others: Value) -> Value:
 
     Example: sub2ind ([3 4], [1 2], [2 4])
     """
+    if type(first) is float and len(others) == 1 and (size := _matrix_size(dims)):
+        (rows, columns), (second,) = size, others
+        inside = type(second) is float and 1 <= first <= rows and 1 <= second <= columns
+        if inside and first.is_integer() and second.is_integer():
+            return first + (second - 1) * rows
     subscripts = (first, *others)
     if not all(map(is_numeric, subscripts)):
         raise OctaveError("sub2ind: subscripts must be numeric")
@@ -63,6 +77,10 @@ def ind2sub(dims: Value, index: Value, *, nargout: int) -> Value:
 
     Example: [i, j] = ind2sub ([3 4], 8)
     """
+    plain = type(index) is float and index >= 1 and index.is_integer() and nargout == 2
+    if plain and (size := _matrix_size(dims)):
+        column, row = divmod(index - 1, size[0])
+        return row + 1, column + 1
     shape = _shape(dims, "ind2sub")
     try:
         selection = select(index, prod(shape))
@@ -72,8 +90,8 @@ def ind2sub(dims: Value, index: Value, *, nargout: int) -> Value:
     for length in folded(shape, max(nargout, 1))[:-1]:
         if not length and rest.size:
             raise OctaveError("ind2sub: index out of range")
-        rest, subscripts = np.divmod(rest, length)
-        outputs.append(subscripts + 1.0)
+        rest, whole = rest // length, rest
+        outputs.append(whole - rest * length + 1.0)
     return (*outputs, rest + 1.0)
 
 

@@ -37,6 +37,10 @@ def find(x: Value, n: Value = None, direction: Value = "first", *, nargout: int)
         found = x.ravel("F").nonzero()[0] + 1.0
         return found[None] if len(x) == 1 and x.ndim == 2 else found[:, None]
     shape, kept = shape_of(x), _kept(n, direction)
+    if kept.stop == 1 and type(x) is ndarray and x.size and nargout < 2:
+        mask = _nonzero(x, "find").ravel("F")
+        if mask[first := mask.argmax()]:
+            return int(first) + 1.0
     if type(x) is Sparse:
         entries = x.matrix.tocoo()
         rows, columns, values = entries.row[kept], entries.col[kept], entries.data[kept]
@@ -129,6 +133,8 @@ def lookup(table: Value, y: Value, options: Value = "") -> Value:
 
     Example: lookup ([10 20 30], [5 20 25])
     """
+    if type(y) is float and type(options) is str and not options and _is_rising_vector(table):
+        return float(table.ravel().searchsorted(y, "right"))
     letters = set(text(options, "lookup: OPT must be a string"))
     if letters - set("mblr"):
         raise OctaveError(f"lookup: unrecognized option: {min(letters - set('mblr'))}")
@@ -150,6 +156,11 @@ def lookup(table: Value, y: Value, options: Value = "") -> Value:
     if "r" in letters:
         index = np.minimum(index, max(entries.size - 1, 0))
     return np.maximum(index, 1.0) if "l" in letters else index.astype(DOUBLE)
+
+
+def _is_rising_vector(x: Value) -> bool:
+    plain = type(x) is ndarray and x.dtype is DOUBLE and x.size in x.shape and x.size > 0
+    return plain and x.item(0) < x.item(-1)
 
 
 def _lookup_keys(table: Value, y: Value) -> tuple[Array, Array]:

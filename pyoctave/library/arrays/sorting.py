@@ -7,6 +7,7 @@ import numpy as np
 from pyoctave.errors import OctaveError
 from pyoctave.library.arrays.conversions import sparse_like
 from pyoctave.library.arrays.ordering import (
+    backwards,
     lexical_order,
     sort_keys,
     sorted_reals,
@@ -65,7 +66,9 @@ def sort(x: Value, dim: Value = None, mode: Value = None, *, nargout: int) -> Va
     keys = _keys(elements, "sort")
     if nargout < 2 and keys is elements:
         if descending:
-            return sparse_like(x, np.flip(sorted_reals(np.flip(keys, axis), axis), axis).copy("K"))
+            return sparse_like(
+                x, backwards(sorted_reals(backwards(keys, axis), axis), axis).copy("K")
+            )
         return sparse_like(x, sorted_reals(keys, axis))
     order = stable_order(keys, axis, descending)
     if elements.size == elements.shape[axis]:
@@ -124,6 +127,11 @@ def sortrows(x: Value, columns: Value = None, modes: Value = None) -> Value:
     return index(x, (simplify(places), ":")), places
 
 
+def _rises(keys: Array) -> bool:
+    later = keys[1:]
+    return bool(((keys[:-1] <= later) | (later != later)).all())
+
+
 _DIRECTIONS = {"ascend": [1], "descend": [-1], "either": [1, -1], "monotonic": [1, -1]}
 
 
@@ -147,7 +155,8 @@ def issorted(x: Value, option: Value = "ascend", mode: Value = "ascend") -> bool
     if not by_rows:
         if not is_vector(x):
             raise OctaveError("issorted: needs a vector")
-        x = _keys(_sortable(x, "issorted"), "issorted").reshape(-1, 1)
+        keys = _keys(_sortable(x, "issorted"), "issorted").ravel()
+        return any(_rises(keys[::sign]) for sign in _DIRECTIONS[word])
     columns = range(1, shape_of(x)[1] + 1)
     if len(_DIRECTIONS[word]) > 1 and len(columns) > 1:
         # Octave takes the direction from the first and last rows, in which no column may disagree.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from itertools import accumulate, chain, combinations
+from itertools import accumulate
 from operator import mul
 
 import numpy as np
@@ -93,8 +93,21 @@ def _choices(n: int, k: int) -> Array:
     count = _choose(n, k)
     if count * k > 2**40:
         raise out_of_memory()
-    flat = np.fromiter(chain.from_iterable(combinations(range(n), k)), np.intp, count * k)
-    return flat.reshape(count, k)
+    levels, last = [], np.full(min(count, 1), -1)
+    for most in range(n - k, n if count else n - k):
+        options = most - last
+        parents = np.arange(len(last)).repeat(options)
+        last = np.arange(len(parents)) + (most + 1 - options.cumsum())[parents]
+        levels.append((parents, last))
+    return _paths(levels, count, k)
+
+
+def _paths(levels: list[tuple[Array, Array]], count: int, depth: int) -> Array:
+    """A row of labels for each leaf of a tree, given the parent and label of each node by level."""
+    rows, nodes = np.empty((count, depth), np.intp, "F"), np.arange(count)
+    for column, (parents, labels) in reversed(list(enumerate(levels))):
+        rows[:, column], nodes = labels.take(nodes), parents.take(nodes)
+    return rows
 
 
 def _coefficient(n: float, k: float) -> float:
@@ -159,11 +172,10 @@ def _orderings(labels: list[int]) -> Array:
     counts = np.bincount(labels, minlength=1)
     if math.factorial(len(labels)) // math.prod(map(math.factorial, counts)) > 2**32:
         raise out_of_memory()
-    dtype = np.min_scalar_type(len(labels))
-    left, rows = counts[None, ::-1].astype(dtype), np.empty((1, 0), dtype)
+    left, levels = counts[None, ::-1].astype(np.min_scalar_type(len(labels))), []
     for _ in labels:
-        parents, choices = left.nonzero()
-        left = left[parents]
-        left[np.arange(len(left)), choices] -= 1
-        rows = np.column_stack([rows[parents], (len(counts) - 1 - choices).astype(dtype)])
-    return rows
+        parents, choices = np.divmod(np.flatnonzero(left > 0), len(counts))
+        left = left.take(parents, 0)
+        left.ravel()[np.arange(0, left.size, len(counts)) + choices] -= 1
+        levels.append((parents, len(counts) - 1 - choices))
+    return _paths(levels, len(left), len(labels))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from math import pi
 
@@ -31,6 +32,11 @@ _sind, _sinpi = partial(_sine, half_turn=180, phase=0), partial(_sine, half_turn
 _cospi = partial(_sine, half_turn=1, phase=0.5)
 
 
+def _scalar_sind(x: float) -> float:
+    reduced = (x - 180) % 360 - 180
+    return 0.0 if reduced == -180 else math.sin(reduced / 180 * pi)
+
+
 def _cosd(x: Array) -> Array:
     return _sind(x + 90)
 
@@ -42,8 +48,10 @@ def _tand(x: Array) -> Array:
     return tangents
 
 
-declare_mapper("sind", "The sine of each angle in degrees.", "30", _sind)
-declare_mapper("cosd", "The cosine of each angle in degrees.", "60", _cosd)
+declare_mapper("sind", "The sine of each angle in degrees.", "30", _sind, _scalar_sind)
+declare_mapper(
+    "cosd", "The cosine of each angle in degrees.", "60", _cosd, lambda x: _scalar_sind(x + 90)
+)
 declare_mapper("tand", "The tangent of each angle in degrees.", "45", _tand)
 declare_mapper("secd", "The secant of each angle in degrees.", "60", lambda x: 1 / _cosd(x))
 declare_mapper("cscd", "The cosecant of each angle in degrees.", "30", lambda x: 1 / _sind(x))

@@ -95,7 +95,7 @@ def log2(x: Value, *, nargout: int) -> Value:
 log2.elementwise = True  # type: ignore[attr-defined]
 
 
-@builtin("pow2")
+@builtin("pow2", scalar=math.exp2)
 def pow2(x: Value, e: Value = None) -> Value:
     """y = pow2 (x)
     y = pow2 (f, e)

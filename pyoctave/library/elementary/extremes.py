@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call, warn
-from pyoctave.library.elementary.reducing import along, from_lines, sparse_lines
+from pyoctave.library.elementary.reducing import along, from_lines, plain_axis, sparse_lines
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import cast, numeric, sparse
 from pyoctave.values.kinds import dtype_of, is_empty, kind_of, shape_of, type_name
@@ -43,13 +43,24 @@ def _of_array(extreme: Extreme, elements: Array, axis: int, nargout: int) -> Val
     best = extreme.best.reduce(keys, axis, None, None, True)
     if nargout < 2 and keys is elements:
         return best
-    if keys.dtype.kind == "f" and np.isnan(keys).any():
-        positions = (keys == best).argmax(axis, keepdims=True)
-    else:
-        positions = extreme.position(keys, axis, keepdims=True)
-    return best if keys is elements else np.take_along_axis(
-        elements, positions, axis
-    ), positions + 1.0
+    positions = _first_places(extreme, keys, best, axis)
+    if keys is not elements:
+        best = np.take_along_axis(elements, positions, axis)
+    return best, positions + 1.0
+
+
+def _first_places(extreme: Extreme, keys: Array, best: Array, axis: int) -> Array:
+    length = keys.shape[axis]
+    if length < 100 and best.size > 500 and keys.strides[axis] > keys.itemsize:
+        # For many short lines, count the misses before the first hit in all of them at once.
+        missing, counts = np.ones_like(best, bool), np.zeros_like(best, np.uint8)
+        for misses in np.split(keys != best, length, axis):
+            missing &= misses
+            counts += missing.view(np.uint8)
+        return counts * ~missing
+    if keys.dtype.kind == "f" and np.count_nonzero(np.isnan(keys)):
+        return (keys == best).argmax(axis, keepdims=True)
+    return extreme.position(keys, axis, keepdims=True)
 
 
 def _of_sparse(extreme: Extreme, x: Sparse, dim: Value, complaint: str) -> tuple[Value, Array]:
@@ -58,14 +69,16 @@ def _of_sparse(extreme: Extreme, x: Sparse, dim: Value, complaint: str) -> tuple
     stored = np.diff(lines.indptr)
     line = np.arange(count).repeat(stored)
     best = np.where(stored < length, 0, np.nan)
-    extreme.best.at(best, line, lines.data)
+    keys = _real_keys(lines.data)  # those of complex numbers are positive
+    extreme.best.at(best, line, keys)
     # The entries before a line's first zero are those whose position is their rank in the line.
     leading = lines.indices == np.arange(lines.nnz) - lines.indptr[line]
     positions = np.where(best == 0, np.bincount(line[leading], minlength=count), 0)
-    winners = np.flatnonzero(lines.data == best[line])[::-1]
+    winners = np.flatnonzero(keys == best[line])[::-1]
     positions[line[winners]] = lines.indices[winners]
-    values = from_lines(best.astype(x.dtype), axis, x.shape)
-    return sparse(values), from_lines(positions + 1.0, axis, x.shape)
+    values = best.astype(x.dtype)
+    values[line[winners]] = lines.data[winners]
+    return sparse(from_lines(values, axis, x.shape)), from_lines(positions + 1.0, axis, x.shape)
 
 
 def widest_class(a: Value, b: Value) -> Value:
@@ -117,10 +130,20 @@ def _any_form(
         raise OctaveError(complaint)
     if type(x) is not Sparse:
         return _of_array(extreme, *along(numeric(x, name), dim, complaint), nargout)
-    if x.dtype.kind != "c" and not is_empty(x):
+    if not is_empty(x):
         return _of_sparse(extreme, x, dim, complaint)
     values, positions = _of_array(extreme, *along(x.full(), dim, complaint), 2)
     return sparse(values.reshape(values.shape[:2])), positions
+
+
+def _plain_axis(x: Array, y: Value, options: tuple[Value, ...]) -> int | None:
+    """The axis for `max (x)` and `max (x, [], dim)`."""
+    alone = y is None or (type(y) is ndarray and not y.size and options)
+    return plain_axis(x, options) if alone else None
+
+
+def _fits(x: Array, y: Value) -> bool:
+    return type(y) is float or (type(y) is ndarray and y.dtype is DOUBLE and y.shape == x.shape)
 
 
 def declare_extreme(name: str, extreme: Extreme, adjective: str) -> None:
@@ -146,7 +169,9 @@ def declare_extreme(name: str, extreme: Extreme, adjective: str) -> None:
                     best = x.item(index := position(x))
                     if best == best:
                         return best if nargout < 2 else (best, int(index) + 1.0)
-                elif type(y) is float and not options and nargout < 2:
+                elif (axis := _plain_axis(x, y, options)) is not None:
+                    return _of_array(extreme, x, axis, nargout)
+                elif not options and nargout < 2 and _fits(x, y):
                     return extreme.best(x, y)
         elif type(x) is float and nargout < 2:
             if y is None:

@@ -33,13 +33,15 @@ def declare_mapper(
     scalar: Callable[[float], Value] | None = None,
     *,
     integers: Rule | None = None,
+    on_complex: Callable[[complex], Value] | None = None,
     real: bool = False,
     diagonal: bool = False,
 ) -> None:
     """Declare a built-in that applies the rule.
 
     Integers become doubles unless there is a rule for them; only a mapper with that rule takes
-    characters. A `real` mapper refuses complex numbers. A `diagonal` one keeps that form.
+    characters. `scalar` and `on_complex` are shortcuts for one number. A `real` mapper refuses
+    complex numbers. A `diagonal` one keeps that form.
     """
     name = names.split()[0]
     help = f"y = {name} (x)\n\n{summary}\n\nExample: {name} ({example})"
@@ -48,6 +50,8 @@ def declare_mapper(
     def mapper(x: Value) -> Value:
         if type(x) is ndarray and x.dtype is DOUBLE:
             return rule(x)
+        if type(x) is complex and not real:
+            return on_complex(x) if on_complex else rule(np.array((x,))).item()
         kind = kind_of(x)
         if kind in "OV" or (kind == "c" and real):
             raise OctaveError(f"{name}: not defined for {type_name(x)}")
@@ -84,7 +88,7 @@ def accurate(function: np.ufunc) -> Rule:
     def rule(x: Array) -> Array:
         if x.dtype.char == "f":
             return rule(x.astype(DOUBLE)).astype(x.dtype)
-        if x.size >= FEW:
+        if x.size >= FEW or x.dtype.kind == "c":
             return function(x)
         return unvectorised(function, x)
 

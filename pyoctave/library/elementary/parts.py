@@ -47,6 +47,7 @@ declare_mapper(
     magnitude,
     abs,
     integers=integer_magnitude,
+    on_complex=lambda z: abs(z) if abs(z.real) + abs(z.imag) < 1e308 else np.hypot(z.real, z.imag),
     diagonal=True,
 )
 declare_mapper(
@@ -55,6 +56,7 @@ declare_mapper(
     "3 + 4i",
     lambda x: x.real.copy("K") if x.dtype.kind == "c" else x,
     float,
+    on_complex=lambda z: z.real,
     integers=unchanged,
     diagonal=True,
 )
@@ -64,6 +66,7 @@ declare_mapper(
     "3 + 4i",
     lambda x: x.imag.copy("K"),
     lambda x: 0.0,
+    on_complex=lambda z: z.imag,
     integers=np.zeros_like,
     diagonal=True,
 )
@@ -73,6 +76,7 @@ declare_mapper(
     "3 + 4i",
     np.ndarray.conj,
     float,
+    on_complex=complex.conjugate,
     integers=unchanged,
     diagonal=True,
 )

@@ -31,6 +31,18 @@ def working_axis(dim: Value, shape: Shape, complaint: str) -> int:
     return int(min(dim, len(shape) + 1)) - 1
 
 
+def plain_axis(x: Array, arguments: tuple[Value, ...]) -> int | None:
+    """The axis for the usual call: a matrix that is not empty, and at most a DIM of 1 or 2."""
+    if x.ndim != 2 or not x.size:
+        return None
+    if not arguments:
+        return 1 if len(x) == 1 else 0
+    dim = arguments[0]
+    if type(dim) is float and len(arguments) == 1:
+        return 0 if dim == 1.0 else 1 if dim == 2.0 else None
+    return None
+
+
 def along(elements: Array, dim: Value, complaint: str) -> tuple[Array, int]:
     """The elements and an axis that they have, for a DIM that may be None or "all"."""
     if means_all(dim):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import copysign, floor, trunc
+from sys import float_info
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from pyoctave.errors import OctaveError
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import text
 from pyoctave.values.convert import cast, doubles, round_half_away
+from pyoctave.values.integers import LIMITS
 from pyoctave.values.kinds import class_of, is_complex, is_integer
-from pyoctave.values.model import DOUBLE, Array, Value
+from pyoctave.values.model import DOUBLE, Array, Range, Value
 from pyoctave.values.operators import rdivide
 from pyoctave.values.promotion import aligned, elementwise
 
@@ -33,10 +35,20 @@ def _left_over(x: Array, y: Array | float, whole: np.ufunc, signs: Array | float
     return np.copysign(result, signs, result)
 
 
+def _scalar_left_over(x: float, y: float, whole: Callable[[float], int]) -> float:
+    """`_left_over` for two moderate numbers, before its sign is set."""
+    quotient = x / y
+    nearest = 0 if y.is_integer() else round(quotient)
+    if nearest and abs((quotient - nearest) / nearest) < float_info.epsilon:
+        return 0.0
+    return x - y * whole(quotient)
+
+
 def _modulo(x: Array, y: Array) -> Array:
-    if x.dtype.kind != "f":
-        return np.where(y == 0, x, np.mod(x, y))
-    return np.where(y == 0, x, np.where(x == y, x - y, _left_over(x, y, np.floor, y)))
+    result = _left_over(x, y, np.floor, y) if x.dtype.kind == "f" else np.mod(x, y)
+    if np.count_nonzero(y > 0) == y.size:
+        return result
+    return np.where(y == 0, x, np.where(x == y, x - y, result))
 
 
 def _remainder(x: Array, y: Array) -> Array:
@@ -46,11 +58,18 @@ def _remainder(x: Array, y: Array) -> Array:
 
 
 def _checked(who: str, rule: Callable[[Array, Array], Array], x: Value, y: Value) -> Value:
+    if type(x) is ndarray and type(y) is ndarray and x.dtype is y.dtype and x.dtype.kind in "fiu":
+        return rule(*aligned(who, x, y))
     if is_complex(x) or is_complex(y):
         raise OctaveError(f"{who}: not defined for complex numbers")
     if is_integer(x) and is_integer(y) and x.dtype != y.dtype:
         raise OctaveError(f"{who}: cannot combine {class_of(x)} and {class_of(y)}")
     return elementwise(who, rule, x, y)
+
+
+def _holds(x: Array, y: float) -> bool:
+    """Whether X is of an integer class that has the positive number Y among its values."""
+    return x.dtype.kind in "iu" and y.is_integer() and y <= LIMITS[x.dtype][1]
 
 
 @builtin("mod")
@@ -61,12 +80,17 @@ def mod(x: Value, y: Value) -> Value:
 
     Example: mod ([7 -7], 3)
     """
-    if type(y) is float and 0 < y < 1e300:
+    if type(y) is float and 1e-100 < y < 1e100:
         if type(x) is float:
-            if -1e300 < x < 1e300 and y.is_integer():
-                return abs(x - y * floor(x / y))
-        elif type(x) is ndarray and x.dtype is DOUBLE:
-            return _left_over(x, y, np.floor, y)
+            if -1e100 < x < 1e100:
+                return abs(
+                    x - y * floor(x / y) if y.is_integer() else _scalar_left_over(x, y, floor)
+                )
+        elif type(x := x.full() if type(x) is Range else x) is ndarray:
+            if x.dtype is DOUBLE:
+                return _left_over(x, y, np.floor, y)
+            if _holds(x, y):
+                return x % int(y)
     return _checked("mod", _modulo, x, y)
 
 
@@ -78,12 +102,15 @@ def rem(x: Value, y: Value) -> Value:
 
     Example: rem ([7 -7], 3)
     """
-    if type(y) is float and 0 < y < 1e300:
+    if type(y) is float and 1e-100 < y < 1e100:
         if type(x) is float:
-            if -1e300 < x < 1e300 and y.is_integer():
-                return copysign(x - y * trunc(x / y), x)
-        elif type(x) is ndarray and x.dtype is DOUBLE:
-            return _left_over(x, y, np.trunc, x)
+            if -1e100 < x < 1e100:
+                return copysign(_scalar_left_over(x, y, trunc), x)
+        elif type(x) is ndarray:
+            if x.dtype is DOUBLE:
+                return _left_over(x, y, np.trunc, x)
+            if _holds(x, y):
+                return np.fmod(x, int(y))
     return _checked("rem", _remainder, x, y)
 
 

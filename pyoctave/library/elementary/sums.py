@@ -11,6 +11,7 @@ from pyoctave.library.elementary.reducing import (
     along,
     from_lines,
     means_all,
+    plain_axis,
     reducible,
     sparse_lines,
     sum_in_order,
@@ -18,7 +19,7 @@ from pyoctave.library.elementary.reducing import (
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import cast, doubles, floating, numeric, sparse
 from pyoctave.values.kinds import kind_of
-from pyoctave.values.model import DOUBLE, LOGICAL, Array, Sparse, Value
+from pyoctave.values.model import DOUBLE, LOGICAL, Array, Range, Sparse, Value
 
 ndarray = np.ndarray
 _subtract_all = np.subtract.reduce
@@ -106,18 +107,6 @@ def _reduce(who: str, operation: np.ufunc, x: Value, dim: Value, words: list[str
     return sparse(result.reshape(result.shape[:2])) if type(x) is Sparse else result
 
 
-def _plain_axis(x: Array, arguments: tuple[Value, ...]) -> int | None:
-    """The axis for the usual call: a matrix that is not empty, and at most a DIM of 1 or 2."""
-    if x.ndim != 2 or not x.size:
-        return None
-    if not arguments:
-        return 1 if len(x) == 1 else 0
-    dim = arguments[0]
-    if type(dim) is float and len(arguments) == 1:
-        return 0 if dim == 1.0 else 1 if dim == 2.0 else None
-    return None
-
-
 def _count_true(x: Array, axis: int) -> Value:
     if x.shape[axis] == x.size:
         return float(np.count_nonzero(x))
@@ -137,7 +126,9 @@ def total(x: Value, *arguments: Value) -> Value:
 
     Example: sum ([1 2; 3 4], 2)
     """
-    if type(x) is ndarray and (axis := _plain_axis(x, arguments)) is not None:
+    if type(x) is Range:
+        x = x.full()
+    if type(x) is ndarray and (axis := plain_axis(x, arguments)) is not None:
         if x.dtype is DOUBLE:
             if x.shape[axis] == x.size:
                 return 0.0 - _subtract_all(x, axis, None, None, False, 0.0).item()
@@ -159,7 +150,7 @@ def product(x: Value, *arguments: Value) -> Value:
 
     Example: prod (1:5)
     """
-    if type(x) is ndarray and x.dtype is DOUBLE and (axis := _plain_axis(x, arguments)) is not None:
+    if type(x) is ndarray and x.dtype is DOUBLE and (axis := plain_axis(x, arguments)) is not None:
         return np.multiply.reduce(x, axis, None, None, True)
     return _reduce("prod", np.multiply, x, *_options("prod", arguments, "native double"))
 
@@ -189,7 +180,7 @@ def declare_running(name: str, operation: np.ufunc, noun: str) -> None:
     @builtin(name, help=help, scalar=float)
     def running(x: Value, *arguments: Value) -> Value:
         plain = type(x) is ndarray and x.dtype is DOUBLE
-        if plain and (axis := _plain_axis(x, arguments)) is not None:
+        if plain and (axis := plain_axis(x, arguments)) is not None:
             return operation.accumulate(x, axis)
         dim, words = _options(name, arguments, "native double forward reverse")
         elements = _operands(name, x, words, operation.identity)
@@ -235,11 +226,14 @@ def any_true(x: Value, dim: Value = None) -> Value:
 
     Example: any ([0 0; 0 5])
     """
-    if dim is None:
-        if type(x) is bool:
-            return x
-        if type(x) is ndarray and x.dtype is LOGICAL and x.ndim == 2 and 1 in x.shape:
-            return bool(np.count_nonzero(x))
+    if type(x) is bool and dim is None:
+        return x
+    if type(x) is ndarray and (axis := plain_axis(x, () if dim is None else (dim,))) is not None:
+        mask = np.abs(x) > 0 if x.dtype is DOUBLE else x
+        if mask.dtype is LOGICAL:
+            if x.shape[axis] == x.size:
+                return mask.item(mask.argmax())
+            return np.logical_or.reduce(mask, axis, None, None, True)
     return _test("any", x, dim, False)
 
 
@@ -253,9 +247,12 @@ def all_true(x: Value, dim: Value = None) -> Value:
 
     Example: all ([1 2; 0 3])
     """
-    if dim is None:
-        if type(x) is bool:
-            return x
-        if type(x) is ndarray and x.dtype is LOGICAL and x.ndim == 2 and 1 in x.shape:
-            return bool(np.count_nonzero(x) == x.size)
+    if type(x) is bool and dim is None:
+        return x
+    if type(x) is ndarray and (axis := plain_axis(x, () if dim is None else (dim,))) is not None:
+        mask = x != 0 if x.dtype is DOUBLE else x
+        if mask.dtype is LOGICAL:
+            if x.shape[axis] == x.size:
+                return mask.item(mask.argmin())
+            return np.logical_and.reduce(mask, axis, None, None, True)
     return _test("all", x, dim, True)
