@@ -11,6 +11,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import time
 import uuid
 from fnmatch import fnmatch
@@ -103,6 +104,9 @@ def options() -> argparse.Namespace:
     if (octave := shutil.which(chosen.octave)) is None:
         parser.error(f"cannot run {chosen.octave}; name Octave's program with --octave")
     chosen.octave = os.path.abspath(octave)
+    chosen.pyoctave = shutil.which("pyoctave", path=sysconfig.get_path("scripts"))
+    if chosen.pyoctave is None:
+        parser.error(f"pyoctave is not installed for {sys.executable}")
     chosen.programs = [
         program
         for program in sorted(PROGRAMS.glob("*.m"))
@@ -116,7 +120,7 @@ def options() -> argparse.Namespace:
 def main() -> int:
     chosen = options()
     octave = [chosen.octave, "--norc", "--quiet"]
-    pyoctave = [sys.executable, "-m", "pyoctave"]
+    pyoctave = [chosen.pyoctave]
     if chosen.native:
         pyoctave.append(f"--native={chosen.native}")
     print(HEADER)
