@@ -1,0 +1,1 @@
+"""Triangulations, hulls and polygons."""

@@ -1,0 +1,1 @@
+"""Interpolation and piecewise polynomials."""

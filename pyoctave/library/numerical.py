@@ -1,0 +1,52 @@
+"""Arguments and results of the numerical routines, which all work in double precision."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.values.convert import cast, doubles
+from pyoctave.values.kinds import is_single, is_vector
+from pyoctave.values.model import SINGLE, Array, Value
+
+
+def flat(value: Value, who: str = "") -> Array:
+    """The elements as a vector of doubles, real or complex."""
+    return doubles(value, who).ravel(order="F")
+
+
+def vector(value: Value, complaint: str) -> Array:
+    """As `flat`, for an argument that must be a row or a column."""
+    if not is_vector(value):
+        raise OctaveError(complaint)
+    return flat(value, complaint.partition(":")[0])
+
+
+def in_precision_of(result: Any, *arguments: Value) -> Any:
+    """The result, in single precision if any of the arguments is."""
+    return cast(np.asarray(result), SINGLE) if any(map(is_single, arguments)) else result
+
+
+def same_size(complaint: str, *values: Value) -> tuple[Array, ...]:
+    """Arrays of doubles that have one size, to which scalars are expanded."""
+    arrays = [doubles(value, complaint.partition(":")[0]) for value in values]
+    if len({each.shape for each in arrays} - {(1, 1)}) > 1:
+        raise OctaveError(complaint)
+    return tuple(np.broadcast_arrays(*arrays))
+
+
+def finite_differences(
+    function: Any, x: Array, value: Any, steps: Array, central: bool = False
+) -> Array:
+    """The Jacobian of a function whose value at x is known: a column to each element of x."""
+    columns = []
+    for index, step in enumerate(steps):
+        ahead, behind = x.copy(), x.copy()
+        ahead[index] += step
+        if central:
+            behind[index] -= step
+        change = function(ahead) - (function(behind) if central else value)
+        columns.append(change / (ahead[index] - behind[index]))
+    return np.array(columns).reshape(x.size, np.size(value)).T

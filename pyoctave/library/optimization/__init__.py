@@ -1,0 +1,1 @@
+"""Minimizers, root finders and mathematical programming."""

@@ -1,0 +1,272 @@
+"""Zeros and minima of a function of one variable, by Brent's methods."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import copysign, isnan, sqrt
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.optimization.objective import Objective
+from pyoctave.library.optimization.options import DEFAULTS, Options, asks_for_defaults
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import number
+from pyoctave.values.convert import floating, row, simplify
+from pyoctave.values.kinds import is_single
+from pyoctave.values.model import Value
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.interpreter import Interpreter
+
+# Where `fzero` looks for a change of sign, as fractions of a lone starting point.
+_PROBES = (-0.01, 0.025, -0.05, 0.1, -0.25, 0.5, -1, 2.5, -5, 10, -50, 100, -500, 1000)
+_GOLDEN = (3 - sqrt(5)) / 2
+_ZERO_VERDICTS = {
+    1: "Algorithm converged.",
+    0: "Maximum number of iterations or function evaluations reached.",
+    -1: "Algorithm has been terminated by user.",
+    -5: "Algorithm seemingly converged to a singular point.",
+}
+
+
+class Progress:
+    """The limits, the OutputFcn and the Display option of a search."""
+
+    def __init__(self, objective: Objective) -> None:
+        objective.allows_infinity = True
+        self.objective, options = objective, objective.options
+        self.most_iterations = options.number("MaxIter")
+        self.most_calls = options.number("MaxFunEvals")
+        self.display = options.word("Display")
+        self.is_watched = options.get("OutputFcn") is not None
+        self.iterations = 0
+
+    @property
+    def goes_on(self) -> bool:
+        return self.iterations < self.most_iterations and self.objective.calls < self.most_calls
+
+    def is_stopped(self, x: float, value: float) -> bool:
+        return self.is_watched and self.objective.is_stopped(
+            x, "iter", funccount=self.objective.calls, fval=value, iteration=self.iterations
+        )
+
+    def trace(self, line: str, *fields: float | str) -> None:
+        if self.display == "iter":
+            self.objective.session.console.write(line % fields)
+
+    def conclude(self, verdict: str, info: int) -> None:
+        if self.display in ("iter", "final") or (self.display == "notify" and info != 1):
+            self.objective.session.console.write(verdict)
+
+    def output(self, algorithm: str) -> dict[str, Value]:
+        counts = {"iterations": float(self.iterations), "funcCount": float(self.objective.calls)}
+        return counts | {"algorithm": algorithm}
+
+
+def _straddles(first: float, second: float) -> bool:
+    return first <= 0 <= second or second <= 0 <= first
+
+
+def _find_bracket(f: Callable[[float], float], a: float, progress: Progress) -> list[float]:
+    fa = f(a)
+    line = "%5d  %13.6g %13.6g %13.6g %13.6g   %s\n"
+    progress.trace(
+        "\nSearch for an interval around %g containing a sign change:\n"
+        " Fcn-count    a          f(a)             b          f(b)        Procedure\n",
+        a,
+    )
+    progress.trace(line, 1, a, fa, a, fa, "initial interval")
+    centre = a if abs(a) >= 0.001 else copysign(0.1, a or 1)
+    for fraction in _PROBES:
+        b = centre + centre * fraction
+        fb = f(b)
+        progress.trace(line, progress.objective.calls, a, fa, b, fb, "search")
+        if _straddles(fa, fb):
+            break
+    return [a, fa, b, fb]
+
+
+def _interpolated_step(a: float, fa: float, b: float, fb: float, c: float, fc: float) -> float:
+    """From b to the zero of the secant, or of the inverse parabola through three points."""
+    try:
+        s = fb / fa
+        if a == c:
+            return (c - b) * s / (s - 1)
+        q, r = fa / fc, fb / fc
+        return -s * ((c - b) * q * (q - r) - (b - a) * (r - 1)) / ((q - 1) * (r - 1) * (s - 1))
+    except ZeroDivisionError:
+        return float("nan")
+
+
+@builtin("fzero")
+def fzero(
+    function: Value, start: Value = None, options: Value = None, *, session: Interpreter
+) -> Value:
+    """x = fzero (f, [a, b])
+    x = fzero (f, x0)
+    [x, fval, info, output] = fzero (f, x0, options)
+
+    A zero of f between two points at which its signs differ, or near x0. Options: TolX, MaxIter,
+    MaxFunEvals, Display, FunValCheck and OutputFcn. info is 1 for a zero, 0 at a limit, -1 if
+    stopped and -5 where f seems to jump instead.
+
+    Example: fzero (@cos, [0, 3])
+    """
+    if start is None:
+        if asks_for_defaults(function):
+            return DEFAULTS["fzero"]
+        raise invalid_call("fzero")
+    ends = floating(start, "fzero").real.ravel()
+    if not ends.size:
+        raise OctaveError("fzero: X0 must be a point or an interval")
+    objective = Objective(function, simplify(ends[:1]), Options(options, "fzero"), session)
+    f, progress = objective.scalar, Progress(objective)
+    if ends.size == 1:
+        a, fa, b, fb = _find_bracket(f, float(ends[0]), progress)
+    else:
+        a, b = ends[:2].tolist()
+        fa, fb = f(a), f(b)
+    if not _straddles(fa, fb):
+        raise OctaveError("fzero: not a valid initial bracketing", "Octave:fzero:bracket")
+    line = "%5d  %13.6g %13.6g        %s\n"
+    progress.trace("\nSearch for a zero in the interval [%g, %g]:\n", min(a, b), max(a, b))
+    progress.trace(" Fcn-count    x          f(x)             Procedure\n")
+    progress.trace(line, objective.calls, *min((a, fa), (b, fb), key=_height), "initial")
+    x_tolerance = objective.options.number("TolX")
+    first_slope = abs((fb - fa) / (b - a)) if a != b else 0.0
+    # b is the best point so far, c lies on the other side of the zero, and a is the previous b.
+    c, fc, step, older_step, info = a, fa, b - a, b - a, 0
+    while True:
+        if abs(fc) < abs(fb):
+            a, fa, b, fb, c, fc = b, fb, c, fc, b, fb
+        tolerance, half = 2 * objective.epsilon * abs(b) + x_tolerance, (c - b) / 2
+        if fb == 0:
+            c, fc, half = b, fb, 0.0
+        if abs(half) <= tolerance:
+            info = 1
+        if info or not progress.goes_on:
+            break
+        trial = _interpolated_step(a, fa, b, fb, c, fc)
+        is_promising = abs(older_step) >= tolerance and abs(fa) > abs(fb)
+        if is_promising and 0 <= trial / half < 1.5 and abs(trial) < abs(older_step) / 2:
+            step, older_step = trial, step
+        else:
+            step = older_step = half
+        a, fa = b, fb
+        b += step if abs(step) > tolerance else copysign(tolerance, half)
+        fb = f(b)
+        if isnan(fb):
+            raise OctaveError("fzero: zero point is not bracketed", "Octave:fzero:bracket")
+        if (fb > 0) == (fc > 0):
+            c, fc, step, older_step = a, fa, b - a, b - a
+        progress.iterations += 1
+        progress.trace(line, objective.calls, b, fb, "interpolation")
+        info = -1 if progress.is_stopped(b, fb) else 0
+    steepest = first_slope * max(1e6, 0.5 / (objective.epsilon + x_tolerance))
+    if info == 1 and b != c and abs((fc - fb) / (c - b)) > steepest:
+        info = -5
+    progress.conclude(f"\n{_ZERO_VERDICTS[info]}\n\n", info)
+    places, values = zip(*sorted([(b, fb), (c, fc)]))
+    output = progress.output("bisection, interpolation")
+    output |= {"bracketx": row(places), "brackety": row(values)}
+    return objective.point(b), objective.like_start(fb), info, output
+
+
+def _height(point: tuple[float, float]) -> float:
+    return abs(point[1])
+
+
+@builtin("fminbnd")
+def fminbnd(
+    function: Value,
+    lower: Value = None,
+    upper: Value = None,
+    options: Value = None,
+    *,
+    session: Interpreter,
+) -> Value:
+    """x = fminbnd (f, a, b)
+    [x, fval, info, output] = fminbnd (f, a, b, options)
+
+    A local minimum of f between a and b. Options: TolX, MaxIter, MaxFunEvals, Display, FunValCheck
+    and OutputFcn. info is 1 on convergence, 0 at a limit and -1 if stopped.
+
+    Example: fminbnd (@cos, 0, 6)
+    """
+    if upper is None:
+        if asks_for_defaults(function):
+            return DEFAULTS["fminbnd"]
+        raise invalid_call("fminbnd")
+    a, b = (number(end, "fminbnd: A and B must be real scalars") for end in (lower, upper))
+    if a > b:
+        raise OctaveError(
+            "fminbnd: the lower bound cannot be greater than the upper one",
+            "Octave:invalid-input-arg",
+        )
+    sample = upper if is_single(upper) else lower
+    objective = Objective(function, sample, Options(options, "fminbnd"), session)
+    progress, x_tolerance = Progress(objective), objective.options.number("TolX")
+    # x is the best point so far, w the second best, and v the previous w.
+    x = w = v = a + _GOLDEN * (b - a)
+    fx = fw = fv = objective.scalar(x)
+    step = older_step = 0.0
+    info = 0
+    progress.trace("\n Fcn-count     x          f(x)         Procedure\n")
+    while not info and progress.goes_on:
+        middle, tolerance = (a + b) / 2, 2 * objective.epsilon * abs(x) + x_tolerance / 3
+        if abs(x - middle) <= 2 * tolerance - (b - a) / 2:
+            info = 1
+            break
+        r, q = (x - w) * (fx - fv), (x - v) * (fx - fw)
+        p, q = (x - v) * q - (x - w) * r, 2 * (q - r)
+        p, q = -p if q > 0 else p, abs(q)
+        is_converging = abs(older_step) > tolerance and abs(p) < abs(q * older_step / 2)
+        if is_converging and q * (a - x) < p < q * (b - x):
+            procedure, step, older_step = "parabolic", p / q, step
+            if min(x + step - a, b - x - step) < 2 * tolerance:
+                step = copysign(tolerance, middle - x)
+        else:
+            procedure, older_step = "golden", (a if x >= middle else b) - x
+            step = _GOLDEN * older_step
+        u = x + copysign(max(abs(step), tolerance), step)
+        fu = objective.scalar(u)
+        progress.iterations += 1
+        procedure = "initial" if progress.iterations == 1 else procedure
+        progress.trace("%5d        %7.5f    %8.5f\t%s\n", progress.iterations, u, fu, procedure)
+        if fu < fx:
+            a, b = (a, x) if u < x else (x, b)
+            v, fv, w, fw, x, fx = w, fw, x, fx, u, fu
+        else:
+            a, b = (u, b) if u < x else (a, u)
+            if fu <= fw or w == x:
+                v, fv, w, fw = w, fw, u, fu
+            elif fu <= fv or v in (x, w):
+                v, fv = u, fu
+        info = -1 if progress.is_stopped(x, fx) else 0
+    verdicts = {
+        1: "Optimization terminated:\n the current x satisfies the termination criteria using"
+        f" OPTIONS.TolX of {x_tolerance:e}\n",
+        0: "Exiting: Maximum number of iterations has been exceeded\n"
+        f"         - increase MaxIter option.\n         Current function value: {fx:.6f}\n",
+        -1: "Optimization has been terminated by the output function.\n",
+    }
+    progress.conclude(f"\n{verdicts[info]}\n", info)
+    output = progress.output("golden section search, parabolic interpolation")
+    return objective.point(x), objective.like_start(fx), info, output | {"bracket": row([a, b])}
+
+
+@builtin("humps")
+def humps(x: Value = None, *, nargout: int) -> Value:
+    """y = humps (x)
+    [x, y] = humps (x)
+
+    A test function with peaks near 0.3 and 0.9, and zeros near -0.13 and 1.3. x is 0:0.05:1 unless
+    given.
+
+    Example: fzero (@humps, [1, 2])
+    """
+    at = np.arange(21) * 0.05 if x is None else floating(x, "humps")
+    y = 1 / ((at - 0.3) ** 2 + 0.01) + 1 / ((at - 0.9) ** 2 + 0.04) - 6
+    return (at, y) if nargout > 1 else y

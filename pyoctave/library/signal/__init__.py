@@ -1,0 +1,1 @@
+"""Transforms, filters and windows."""
