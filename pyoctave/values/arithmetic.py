@@ -9,7 +9,7 @@ import numpy as np
 
 from pyoctave.values.convert import cast
 from pyoctave.values.integers import Operation, integer_arithmetic
-from pyoctave.values.model import Array
+from pyoctave.values.model import DOUBLE, Array
 
 LARGEST_WHOLE_EXPONENT = 2**31 - 1  # a negative base to a larger power is complex in Octave
 
@@ -24,13 +24,19 @@ def calculate(operation: Operation, x: Array, y: Array, dtype: np.dtype[Any]) ->
     left_complex, right_complex = x.dtype.kind == "c", y.dtype.kind == "c"
     # A real factor scales each part, so that an infinite part leaves the other alone.
     if left_complex and not right_complex and operation in (operator.mul, operator.truediv):
-        return from_parts(operation(x.real, y), operation(x.imag, y))
+        return _scale_parts(operation, x, y)
     if right_complex and not left_complex and operation is operator.mul:
-        return from_parts(x * y.real, x * y.imag)
+        return _scale_parts(operation, y, x)
     result = operation(x, y)
     if right_complex and operation is operator.truediv and np.isinf(y).any():
         np.copyto(result, 0, where=np.isinf(y) & np.isfinite(x))
     return result
+
+
+def _scale_parts(operation: Operation, numbers: Array, factors: Array) -> Array:
+    if factors.size == 1 and numbers.flags.f_contiguous and numbers.ndim == factors.ndim:
+        return operation(numbers.T.view(factors.dtype), factors).view(numbers.dtype).T
+    return from_parts(operation(numbers.real, factors), operation(numbers.imag, factors))
 
 
 def complex_scalar(operation: Operation, a: complex, b: complex) -> complex:
@@ -49,13 +55,27 @@ def from_parts(real: Array, imaginary: Array) -> Array:
 
 
 def real_power(base: Array, exponent: float) -> Array:
-    """A real array to a whole power. Small powers are products, as in Octave."""
+    """A real array to a power that keeps it real. Small powers are products, as in Octave."""
     if exponent == 2:
         return base * base
     if exponent == 3:
         square = base * base
         return np.multiply(square, base, out=square)
-    return 1 / base if exponent == -1 else base**exponent
+    return 1 / base if exponent == -1 else exact_power(base, exponent)
+
+
+def exact_power(base: Any, exponent: Any) -> Array:
+    """`**` for real operands. NumPy's vector code can be a bit out, so is kept for large arrays."""
+    elements = base if type(base) is np.ndarray and base.size > 1 else exponent
+    if type(elements) is np.ndarray and elements.size < 2048 and elements.dtype is DOUBLE:
+        return np.float_power(base, exponent)
+    return base**exponent
+
+
+def is_nonnegative(elements: Array) -> bool:
+    if elements.size > 32:
+        return bool(elements.min() >= 0)
+    return min(elements.ravel().tolist(), default=0) >= 0
 
 
 def is_whole(exponent: float) -> bool:
@@ -68,9 +88,13 @@ def floating_power(base: Array, exponent: Array) -> Array:
         return _complex_exponent(base, exponent)
     if exponent.size == 1 < base.size and base.dtype.kind == "f" and is_whole(exponent.item()):
         return real_power(base, exponent.item())
+    if base.dtype.kind == "f" and is_nonnegative(base):
+        return exact_power(base, exponent)
     whole = (exponent == np.rint(exponent)) & (abs(exponent) < LARGEST_WHOLE_EXPONENT)
-    if whole.all() or (base.dtype.kind == "f" and not ((base < 0) & ~whole).any()):
-        return base**exponent
+    if base.dtype.kind == "f" and not ((base < 0) & ~whole).any():
+        return exact_power(base, exponent)
+    if whole.all():
+        return base * base if exponent.size == 1 and exponent.item() == 2 else base**exponent
     base = base.astype(np.result_type(base, np.complex64), copy=False)
     logarithm = np.log(base)
     result = _polar(np.exp(exponent * logarithm.real), exponent * logarithm.imag)

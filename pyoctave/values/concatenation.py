@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyoctave.errors import OctaveError, warn
-from pyoctave.values.convert import array, cast, cell, field_names, simplify, sparse
+from pyoctave.values.convert import array, cast, cell, char_matrix, field_names, simplify, sparse
 from pyoctave.values.kinds import (
     dtype_of,
     is_cell,
@@ -29,6 +29,7 @@ from pyoctave.values.model import (
     Array,
     Object,
     Quoted,
+    Range,
     Shape,
     Sparse,
     StructArray,
@@ -46,8 +47,13 @@ def bracket(rows: Sequence[Sequence[Value]]) -> Value:
     if len(rows) == 1:
         return bracket_row(*rows[0])
     forms = {type(value) for row in rows for value in row}
-    if forms == {float} and len(set(map(len, rows))) == 1:
+    if forms == _FLOATS and len(set(map(len, rows))) == 1:
         return np.array(rows, order="F")
+    if forms <= _ARRAYS and all(rows):
+        lines = [_join_alike(row, 1) if len(row) > 1 else row[0] for row in rows]
+        joined = None if any(line is None for line in lines) else _join_alike(lines, 0)
+        if joined is not None:
+            return joined
     return _general_bracket(rows)
 
 
@@ -60,7 +66,7 @@ def bracket_row(*values: Value) -> Value:
         return Quoted("".join(values))
     if forms and forms <= _STRINGS:
         return "".join(values)
-    joined = _join_alike(values, 1) if forms <= _ARRAYS else None
+    joined = _join_alike(values, 1)
     return _general_bracket([values]) if joined is None else joined
 
 
@@ -69,24 +75,40 @@ def bracket_column(*values: Value) -> Value:
     forms = set(map(type, values))
     if forms == _FLOATS:
         return np.array(values)[:, None] if len(values) > 1 else values[0]
-    joined = _join_alike(values, 0) if forms <= _ARRAYS else None
+    if len(values) > 1 and forms <= _STRINGS and all(values):
+        return char_matrix(values)
+    joined = _join_alike(values, 0)
     return _general_bracket([[value] for value in values]) if joined is None else joined
 
 
-_FLOATS, _QUOTED, _STRINGS, _ARRAYS = {float}, {Quoted}, {str, Quoted}, {float, ndarray}
+_FLOATS, _QUOTED, _STRINGS = {float}, {Quoted}, {str, Quoted}
+_ARRAYS = {float, bool, ndarray, Range}
 
 
 def _join_alike(values: Sequence[Value], axis: int) -> Array | None:
-    """The quick way for doubles alone, or cells alone, that fit exactly; otherwise None."""
-    parts = [((value,),) if type(value) is float else value for value in values]
-    dtypes = {DOUBLE if type(value) is float else value.dtype for value in values}
-    if len(dtypes) != 1 or dtypes.pop().char not in "dO":
+    """The quick way for arrays of one class, or doubles and logicals, that fit; otherwise None."""
+    parts: list[Any] = []
+    dtypes = set()
+    for value in values:
+        form = type(value)
+        if form is float or form is bool:
+            parts.append(((value,),))
+            dtypes.add(DOUBLE if form is float else LOGICAL)
+        elif form is ndarray or form is Range:
+            parts.append(value if form is ndarray else value.full())
+            dtypes.add(value.dtype)
+        else:
+            return None
+    if not ((len(dtypes) == 1 and dtypes.pop().kind not in "Sc") or dtypes == _REALS):
         return None
     try:
         joined = _concatenate(parts, axis)
     except ValueError:
         return None
     return joined if joined.size > 1 else None
+
+
+_REALS = {DOUBLE, LOGICAL}
 
 
 def _concatenate(parts: Sequence[Any], axis: int) -> Array:
@@ -115,6 +137,9 @@ def concatenate(values: Sequence[Value], axis: int, who: str) -> Value:
     """What `cat`, `horzcat` or `vertcat` gives. Only `cat` insists that empty vectors fit."""
     if len(values) < 2:
         return values[0] if values else EMPTY
+    joined = _join_alike(values, axis) if axis < 2 else None
+    if joined is not None:
+        return joined
     if method := _overload(values, who):
         return method(1, axis + 1.0, *values) if who == "cat" else method(1, *values)
     parts, finish = _unify(values)
@@ -186,6 +211,8 @@ def _join(parts: list[Any], axis: int, mismatch: Mismatch, lenient: bool = True)
 
 
 def _joined_shape(left: Shape, right: Shape, axis: int, mismatch: Mismatch, lenient: bool) -> Shape:
+    if axis < 2 == len(left) == len(right) and left[1 - axis] == right[1 - axis]:
+        return (left[0], left[1] + right[1]) if axis else (left[0] + right[0], left[1])
     count = max(len(left), len(right), axis + 1)
     first, second = left + (1,) * (count - len(left)), right + (1,) * (count - len(right))
     if first[:axis] == second[:axis] and first[axis + 1 :] == second[axis + 1 :]:
@@ -269,7 +296,7 @@ def _as_sparse(value: Value, dtype: np.dtype[Any]) -> Any:
 
 
 def _unify_structs(values: Sequence[Value]) -> tuple[list[Array], Callable[[Array], Value]]:
-    present = [value for value in values if is_struct(value) or shape_of(value) != (0, 0)]
+    present = [value for value in values if dtype_of(value) is None or not is_empty(value)]
     if len(present) == 1 and not is_struct(present[0]):
         return [
             array(value) if value is present[0] else _NO_CELLS for value in values

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pyoctave.values.convert import cast
+from pyoctave.values.convert import cast, round_half_away
 from pyoctave.values.model import DOUBLE, Array
 
 Operation = Callable[[Any, Any], Any]
@@ -25,27 +25,31 @@ LIMITS = {
 _EXACT_IN_DOUBLE = 2.0**52  # below this, a double holds every integer and every half
 _JUST_UNDER_HALF = math.nextafter(0.5, 0)
 
-# The numerator and denominator of the result, from those of the operands a/b and c/d.
-_RATIOS: dict[Operation, Callable[[int, int, int, int], tuple[int, int]]] = {
-    operator.add: lambda a, b, c, d: (a * d + c * b, b * d),
-    operator.sub: lambda a, b, c, d: (a * d - c * b, b * d),
-    operator.mul: lambda a, b, c, d: (a * c, b * d),
-    operator.truediv: lambda a, b, c, d: (a * d, b * c),
-}
+_SUMS = (operator.add, operator.sub)
+_SIGNED = [np.dtype(np.int16), np.dtype(np.int32), np.dtype(np.int64)]
+
+
+def boxed(number: int, dtype: np.dtype[Any]) -> Array:
+    return np.array(number, dtype, ndmin=2)
 
 
 def integer_arithmetic(operation: Operation, x: Array, y: Array, dtype: np.dtype[Any]) -> Array:
     """One of + - * / or ** on aligned real arrays, at least one of which has this dtype."""
     if x.size == 1 == y.size:
-        return np.array(integer_scalar(operation, x.item(), y.item(), dtype), dtype, ndmin=2)
-    whole = x.dtype == y.dtype
-    if whole and dtype.itemsize < 8 and operation in (operator.add, operator.sub):
-        wide = np.dtype(f"i{2 * dtype.itemsize}")
-        return cast(operation(x.astype(wide), y.astype(wide)), dtype)
+        return boxed(integer_scalar(operation, x.item(), y.item(), dtype), dtype)
+    if dtype.itemsize == 8 and operation in _SUMS:  # Octave rounds the other operand first
+        x, y = (part if part.dtype.kind != "f" else _rounded(part) for part in (x, y))
+    if operation is operator.mul or operation in _SUMS:
+        result = _in_wider_class(operation, x, y, dtype)
+        if result is not None:
+            return result
+    if dtype == np.uint8 and x.dtype == dtype and x.size > 1024 and y.size == 1:
+        table = integer_arithmetic(operation, np.arange(256, dtype=dtype), y.ravel(), dtype)
+        return table.take(x.T).T if x.flags.f_contiguous else table.take(x)
     first, second = x.astype(DOUBLE, copy=False), y.astype(DOUBLE, copy=False)
     estimate = operation(first, second)
     result = cast(estimate, dtype)
-    if dtype.itemsize == 8 or (whole and operation is operator.pow):
+    if dtype.itemsize == 8 or (operation is operator.pow and x.dtype == y.dtype):
         doubtful = (
             np.maximum(np.maximum(abs(first), abs(second)), abs(estimate)) >= _EXACT_IN_DOUBLE
         )
@@ -58,16 +62,51 @@ def integer_arithmetic(operation: Operation, x: Array, y: Array, dtype: np.dtype
     return result
 
 
+def _rounded(elements: Array) -> Array:
+    return np.where(np.isnan(elements), 0, round_half_away(elements))
+
+
+def _in_wider_class(operation: Operation, x: Array, y: Array, dtype: np.dtype[Any]) -> Array | None:
+    """Whole numbers in the narrowest signed class that cannot overflow, if there is one."""
+    first, second = _magnitude(x), _magnitude(y)
+    needed = max(first, second, first * second if operation is operator.mul else first + second)
+    wide = next((wide for wide in _SIGNED if needed <= LIMITS[wide][1]), None)
+    if wide is None:
+        return None
+    result = operation(x.astype(wide, copy=False), y.astype(wide, copy=False))
+    least, most = LIMITS[dtype]
+    if needed > most:
+        np.minimum(result, most, out=result)
+    if -needed < least:
+        np.maximum(result, least, out=result)
+    return result.astype(dtype, copy=False)
+
+
+def _magnitude(elements: Array) -> float:
+    """A bound on the size of the elements; Inf unless they are known to be whole."""
+    if elements.size == 1:
+        number = elements.item()
+        return abs(int(number)) if number % 1 == 0 else math.inf
+    if elements.dtype.kind == "f":
+        return math.inf
+    if elements.itemsize < 8:
+        return 256**elements.itemsize
+    return max(int(elements.max(initial=0)), -int(elements.min(initial=0)))
+
+
 def integer_scalar(operation: Operation, x: float, y: float, dtype: np.dtype[Any]) -> int:
     """The same for two Python numbers: an int from an integer class, else a float or a bool."""
     least, most = LIMITS[dtype]
     result: float
     if operation is operator.pow:
         result = _power(x, y)
-    elif most < _EXACT_IN_DOUBLE and y:
+    elif most < _EXACT_IN_DOUBLE and (y or operation is not operator.truediv):
         result = operation(x, y)
+    elif operation in _SUMS and not (math.isinf(x) or math.isinf(y)):
+        result = operation(_nearest(x), _nearest(y))
     elif math.isfinite(x) and math.isfinite(y) and (y or operation is not operator.truediv):
-        top, bottom = _RATIOS[operation](*x.as_integer_ratio(), *y.as_integer_ratio())
+        (a, b), (c, d) = x.as_integer_ratio(), y.as_integer_ratio()
+        top, bottom = (a * c, b * d) if operation is operator.mul else (a * d, b * c)
         result = (2 * abs(top) + abs(bottom)) // (2 * abs(bottom))
         result = result if (top < 0) == (bottom < 0) else -result
     else:
@@ -76,9 +115,13 @@ def integer_scalar(operation: Operation, x: float, y: float, dtype: np.dtype[Any
         return least
     if result >= most:
         return most
-    if type(result) is int:
-        return result
-    return int(result + math.copysign(_JUST_UNDER_HALF, result)) if result == result else 0
+    return result if type(result) is int else _nearest(result)
+
+
+def _nearest(number: float) -> int:
+    if number % 1 == 0:
+        return int(number)
+    return int(number + math.copysign(_JUST_UNDER_HALF, number)) if number == number else 0
 
 
 def _power(base: float, exponent: float) -> float:

@@ -9,18 +9,27 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyoctave.errors import OctaveError, nonconformant
-from pyoctave.values.arithmetic import calculate, complex_scalar, is_whole, real_power
+from pyoctave.values.arithmetic import (
+    calculate,
+    complex_scalar,
+    exact_power,
+    is_nonnegative,
+    is_whole,
+    real_power,
+)
 from pyoctave.values.comparison import compare
 from pyoctave.values.convert import array, cast, numeric, rearrange, simplify, sparse
-from pyoctave.values.integers import LIMITS, Operation, integer_scalar
+from pyoctave.values.integers import LIMITS, Operation, boxed, integer_scalar
 from pyoctave.values.kinds import dtype_of, is_struct, kind_of, shape_of
 from pyoctave.values.model import (
     DOUBLE,
     LOGICAL,
+    SINGLE,
     Diagonal,
     FunctionHandle,
     Object,
     Permutation,
+    Quoted,
     Range,
     Sparse,
     Value,
@@ -86,37 +95,36 @@ def _arithmetic(operation: Operation, symbol: str, who: str) -> Binary:
             if left is ndarray:
                 dtype = a.dtype
                 if right is float:
-                    if dtype is DOUBLE or dtype is LOGICAL:
+                    if dtype is DOUBLE or dtype is LOGICAL or dtype is SINGLE:
                         return operation(a, b)
                     if a.size == 1 and dtype in LIMITS:
-                        return np.array(
-                            integer_scalar(operation, a.item(), b, dtype), dtype, ndmin=2
-                        )
+                        return boxed(integer_scalar(operation, a.item(), b, dtype), dtype)
                 elif right is ndarray and a.ndim == b.ndim:
                     other = b.dtype
                     if dtype is DOUBLE:
                         if other is DOUBLE or other is LOGICAL:
                             return operation(a, b)
-                    elif dtype is LOGICAL and other is DOUBLE:
+                    elif dtype is other is SINGLE or (dtype is LOGICAL and other is DOUBLE):
                         return operation(a, b)
                     elif dtype is other and a.size == 1 == b.size and dtype in LIMITS:
-                        number = integer_scalar(operation, a.item(), b.item(), dtype)
-                        return np.array(number, dtype, ndmin=2)
+                        return boxed(integer_scalar(operation, a.item(), b.item(), dtype), dtype)
             elif left is float or left is bool:
                 if right is float or right is bool:
                     return operation(float(a), b)
-                if right is ndarray and (b.dtype is DOUBLE or b.dtype is LOGICAL):
-                    return operation(float(a), b)
+                if right is ndarray:
+                    dtype = b.dtype
+                    if dtype is DOUBLE or dtype is LOGICAL or dtype is SINGLE:
+                        return operation(float(a), b)
+                    if b.size == 1 and dtype in LIMITS:
+                        return boxed(integer_scalar(operation, a, b.item(), dtype), dtype)
             if left in _NUMBERS and right in _NUMBERS:
                 result = complex_scalar(operation, a, b)
                 if result == result:
                     return result if result.imag else result.real
-            elif left is Range or right is Range:
-                return apply(a.full() if left is Range else a, b.full() if right is Range else b)
-            elif left is not ndarray and isinstance(a, str) and len(a) == 1:
-                return apply(float(ord(a)), b)
-            elif right is not ndarray and isinstance(b, str) and len(b) == 1:
-                return apply(a, float(ord(b)))
+            elif left in _AS_DOUBLES and (right in _FULL or right is left is not Diagonal):
+                return apply(_as_doubles(a), b)
+            elif right in _AS_DOUBLES and left in _FULL:
+                return apply(a, _as_doubles(b))
         except (ValueError, ZeroDivisionError):
             pass
         return _calculate(operation, symbol, who, a, b)
@@ -124,6 +132,12 @@ def _arithmetic(operation: Operation, symbol: str, who: str) -> Binary:
     return apply
 
 
+def _as_doubles(value: Value) -> Value:
+    return float(ord(value)) if isinstance(value, str) and len(value) == 1 else numeric(value)
+
+
+_FULL = {ndarray, float, str, Quoted}
+_AS_DOUBLES = {Range, Diagonal, str, Quoted}
 _NUMBERS = {float, bool, complex}
 
 plus = _arithmetic(operator.add, "+", "operator +")
@@ -137,17 +151,30 @@ def ldivide(a: Value, b: Value) -> Value:
 
 
 def power(a: Value, b: Value) -> Value:
-    if type(b) is float:
-        if type(a) is ndarray:
-            if a.dtype is DOUBLE and (b == 2 or is_whole(b)):
+    left, right = type(a), type(b)
+    if right is float:
+        if left is ndarray:
+            if a.dtype is DOUBLE and (b == 2 or is_whole(b) or is_nonnegative(a)):
                 return real_power(a, b)
-        elif (type(a) is float and a > 0) or (type(a) in _NUMBERS and is_whole(b)):
+        elif (left is float and a > 0) or (left in _NUMBERS and is_whole(b)):
             try:
                 result = a**b
                 return result if result.imag else result.real
             except (OverflowError, ZeroDivisionError):
                 pass
-    return _calculate(operator.pow, ".^", "operator .^", a, b)
+        elif left is Range:
+            return power(a.full(), b)
+    elif right is Range:
+        return power(a, b.full()) if left is float else _calculate(*_POWER, a, b)
+    elif right is ndarray and b.dtype is DOUBLE:
+        if left is float and a >= 0:
+            return exact_power(a, b)
+        if left is ndarray and a.dtype is DOUBLE and a.shape == b.shape and is_nonnegative(a):
+            return exact_power(a, b)
+    return _calculate(*_POWER, a, b)
+
+
+_POWER = (operator.pow, ".^", "operator .^")
 
 
 # Matrix arithmetic
@@ -157,6 +184,11 @@ def _is_scalar(value: Value) -> bool:
     return type(value) is float or shape_of(value) == (1, 1)
 
 
+def _is_plain(value: Value) -> bool:
+    """Whether it is numeric, and in a form that scaling has no need to keep."""
+    return type(value) is Range or (type(value) is ndarray and value.dtype.kind != "O")
+
+
 def _scaled(elementwise: Binary, matrix: Value, factor: Value) -> Value:
     """A matrix times or over a scalar. A diagonal matrix stays diagonal."""
     if type(factor) is Sparse:
@@ -164,7 +196,7 @@ def _scaled(elementwise: Binary, matrix: Value, factor: Value) -> Value:
             return sparse(array(elementwise(matrix, simplify(factor.full()))))
         factor = simplify(factor.full())
     if type(matrix) is Diagonal and _alike(matrix, factor):
-        elements = array(elementwise(simplify(matrix.diagonal), factor))
+        elements = array(elementwise(matrix.diagonal[None], factor))
         return Diagonal(elements.ravel(), matrix.shape)
     return elementwise(matrix, factor)
 
@@ -196,6 +228,8 @@ def mtimes(a: Value, b: Value) -> Value:
         return a * b
     if left in _NUMBERS and right in _NUMBERS:
         return times(a, b)
+    if (right is float and _is_plain(a)) or (left is float and _is_plain(b)):
+        return times(a, b)
     if _mixes_by_elements(a, b):
         if _is_scalar(b):
             return _scaled(times, a, b)
@@ -207,6 +241,8 @@ def mtimes(a: Value, b: Value) -> Value:
 def mrdivide(a: Value, b: Value) -> Value:
     if type(b) is float and (type(a) is float or (type(a) is ndarray and a.dtype is DOUBLE)):
         return a / b if b else rdivide(a, b)
+    if type(b) is float and _is_plain(a):
+        return rdivide(a, b)
     if _is_scalar(b) and _mixes_by_elements(a, b):
         return _scaled(rdivide, a, b)
     if not _mixes_as_matrices(a, b):
@@ -227,9 +263,12 @@ def mldivide(a: Value, b: Value) -> Value:
 
 
 def mpower(a: Value, b: Value) -> Value:
-    if (type(a) is float and type(b) is float) or (
-        _is_scalar(a) and _is_scalar(b) and _mixes_by_elements(a, b)
-    ):
+    if type(b) is float:
+        if type(a) in _NUMBERS:
+            return power(a, b)
+        if b == 2 and type(a) is ndarray and a.dtype is DOUBLE and a.shape == (len(a), len(a)):
+            return product(a, a)
+    if _is_scalar(a) and _is_scalar(b) and _mixes_by_elements(a, b):
         return power(a, b)
     if not _mixes_as_matrices(a, b):
         return _overloaded("^", a, b)
@@ -254,13 +293,22 @@ def _comparison(relation: Operation, symbol: str) -> Binary:
                     return relation(a, b)
                 if a.size == 1 and a.dtype in LIMITS:
                     return relation(a.item(), b)
+                if a.dtype is SINGLE:
+                    return simplify(relation(a, b))
         elif right is ndarray:
-            if b.dtype is DOUBLE and (
-                left is float or (left is ndarray and a.dtype is DOUBLE and a.shape == b.shape)
-            ):
+            if b.dtype is DOUBLE and left is float:
                 return relation(a, b)
-        elif isinstance(a, str) and isinstance(b, str) and len(a) == 1 == len(b):
-            return relation(a, b)
+            if left is ndarray and a.dtype is b.dtype and a.dtype.kind in "fiub":
+                return (
+                    relation(a.item(), b.item())
+                    if a.size == 1 == b.size
+                    else relation(*aligned(who, a, b))
+                )
+        elif isinstance(a, str) and isinstance(b, str) and a and b:
+            if len(a) == 1 == len(b):
+                return relation(a, b)
+            if len(a) == len(b) or len(b) == 1:
+                return relation(_codes(a), _codes(b))
         kinds = kind_of(a) + kind_of(b)
         if kinds == "SS":
             x, y = array(a).view(np.uint8), array(b).view(np.uint8)
@@ -273,6 +321,12 @@ def _comparison(relation: Operation, symbol: str) -> Binary:
 
     return apply
 
+
+def _codes(text: str) -> Value:
+    return ndarray((1, len(text)), _BYTE, text.encode("latin-1"))
+
+
+_BYTE = np.dtype(np.uint8)
 
 lt = _comparison(operator.lt, "<")
 le = _comparison(operator.le, "<=")

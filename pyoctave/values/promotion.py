@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from pyoctave.values.kinds import dtype_of, kind_of, shape_of, type_name
 from pyoctave.values.model import DOUBLE, SINGLE, Array, Range, Shape, Sparse, Value
 
 
+@cache
 def result_dtype(first: np.dtype[Any], second: np.dtype[Any]) -> np.dtype[Any] | None:
     """The class that arithmetic gives, as a real dtype; None where the classes do not mix.
 
@@ -39,14 +41,18 @@ def broadcast_shape(who: str, left: Shape, right: Shape) -> Shape:
     if left == right:
         return left
     missing = len(left) - len(right)
-    pairs = list(zip(left + (1,) * -missing, right + (1,) * missing))
-    if any(first != second and first != 1 and second != 1 for first, second in pairs):
-        raise nonconformant(who, left, right)
-    return tuple(second if first == 1 else first for first, second in pairs)
+    shape = []
+    for first, second in zip(left + (1,) * -missing, right + (1,) * missing):
+        if first != second and first != 1 and second != 1:
+            raise nonconformant(who, left, right)
+        shape.append(second if first == 1 else first)
+    return tuple(shape)
 
 
 def aligned(who: str, x: Array, y: Array) -> tuple[Array, Array]:
     """Two arrays with equally many dimensions, which NumPy then broadcasts as Octave would."""
+    if x.shape == y.shape or (x.ndim == y.ndim and (x.size == 1 or y.size == 1)):
+        return x, y
     count = len(broadcast_shape(who, x.shape, y.shape))
     if x.ndim == y.ndim:
         return x, y
@@ -80,6 +86,8 @@ def undefined_unary(symbol: str, a: Value) -> OctaveError:
 
 def _operand_name(value: Value) -> str:
     """Octave names an operand after it has tried converting it to double."""
-    if type(value) is Range or (kind_of(value) in "bS" and type(value) is not Sparse):
+    if type(value) is Sparse:
+        return type_name(value).replace("bool ", "")
+    if type(value) is Range or kind_of(value) in "bS":
         return "scalar" if shape_of(value) == (1, 1) else "matrix"
     return type_name(value)

@@ -16,7 +16,7 @@ from pyoctave.errors import OctaveError
 from pyoctave.values.convert import numeric, sparse
 from pyoctave.values.kinds import count_of, dtype_of, shape_of, type_name
 from pyoctave.values.model import COMPLEX, DOUBLE, LOGICAL, Array, Shape, Sparse, Value
-from pyoctave.values.sparse_operators import entries_at, entry_columns
+from pyoctave.values.sparse_operators import assembled, entries_at, entry_columns
 
 Position = Array | slice
 
@@ -49,20 +49,13 @@ def _find(stored: Any, row: int, column: int) -> tuple[int, bool]:
     return place, place < stop and stored.indices[place] == row
 
 
-def _assembled(model: Any, shape: Shape, data: Array, rows: Array, starts: Array) -> Sparse:
-    """A matrix from arrays known to be sound. SciPy's constructor checks them, at 20 µs a call."""
-    matrix = csc_array.__new__(csc_array)
-    vars(matrix).update(vars(model), _shape=shape, data=data, indices=rows, indptr=starts)
-    return Sparse(matrix)
-
-
 def _element(stored: Any, row: int, column: int) -> Sparse:
     place, present = _find(stored, row, column)
     data = stored.data[place : place + present].copy()
     if data.dtype.kind == "c" and not data.imag.any():
         data = data.real.copy()
     rows, starts = np.zeros(data.size, np.int32), np.array([0, data.size], np.int32)
-    return _assembled(stored, (1, 1), data, rows, starts)
+    return Sparse(assembled((1, 1), data, rows, starts))
 
 
 def _with_element(stored: Any, row: int, column: int, number: float) -> Sparse:
@@ -76,7 +69,7 @@ def _with_element(stored: Any, row: int, column: int, number: float) -> Sparse:
         )
         starts = starts.copy()
         starts[column + 1 :] += added - present
-    return _assembled(stored, stored.shape, data, rows, starts)
+    return Sparse(assembled(stored.shape, data, rows, starts))
 
 
 def assign_sparse(matrix: Sparse, positions: Sequence[Position], value: Value) -> Sparse:

@@ -13,10 +13,11 @@ from pyoctave.values.comparison import compare
 from pyoctave.values.convert import numeric, simplify, sparse
 from pyoctave.values.integers import Operation
 from pyoctave.values.kinds import shape_of
-from pyoctave.values.model import DOUBLE, Array, Diagonal, Sparse, Value
+from pyoctave.values.model import DOUBLE, Array, Diagonal, Shape, Sparse, Value
 from pyoctave.values.products import as_sparse
 from pyoctave.values.promotion import aligned, broadcast_shape
 
+_BLANK = vars(csc_array((1, 1)))
 _SUMS = (operator.add, operator.sub)
 _ARITHMETIC = (*_SUMS, operator.mul, operator.truediv, operator.pow)
 
@@ -108,4 +109,12 @@ def entries_at(matrix: Any, rows: Array, columns: Array) -> Array:
 
 def with_entries(matrix: Any, entries: Array) -> Any:
     """A matrix with the same places stored, and other values in them."""
-    return csc_array((entries, matrix.indices, matrix.indptr), matrix.shape)
+    return assembled(matrix.shape, entries, matrix.indices, matrix.indptr)
+
+
+def assembled(shape: Shape, entries: Array, rows: Array, starts: Array) -> Any:
+    """A matrix from arrays known to be in order. SciPy's constructor takes 20 µs to check them."""
+    matrix = csc_array.__new__(csc_array)
+    vars(matrix).update(_BLANK, _shape=shape, data=entries, indices=rows, indptr=starts)
+    matrix.has_canonical_format = True
+    return matrix

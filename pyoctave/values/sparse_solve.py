@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import block_array, csc_array, eye_array, hstack
 
-from pyoctave.values.factors import warn_singular
+from pyoctave.values.factors import Factors, is_negligible, warn_singular
 from pyoctave.values.lapack import routine
 from pyoctave.values.model import Array
 from pyoctave.values.solve import least_squares, solve
@@ -30,17 +30,42 @@ def solve_sparse(matrix: Any, right: Any) -> Any:
     return hstack([csc_array(solver(block.toarray().astype(dtype))) for block in blocks], "csc")
 
 
+class _Memo:
+    """Kept on a matrix, which never changes, so that a loop of divisions factors it only twice."""
+
+    solver: Solver | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Memo, ()
+
+
 def sparse_solver(matrix: Any) -> Solver:
     """Factor once, for any number of full right-hand sides of the matrix's dtype."""
+    memo = vars(matrix).get("pyoctave_memo")
+    if memo is not None and memo.solver is not None:
+        return memo.solver
     rows, columns = matrix.shape
-    if rows * columns <= _SMALL:
-        return lambda right: solve(matrix.toarray(), right)
-    if rows != columns:
-        return _oblong_solver(matrix) or _singular_solver(matrix)
-    solver = _band_solver(matrix) or _general_solver(matrix)
+    solver = _small_solver(matrix.toarray()) if rows * columns <= _SMALL else None
+    if solver is None and rows == columns:
+        solver = _band_solver(matrix) or _general_solver(matrix)
+        if solver is None:
+            warn_singular(0)
+    solver = solver or (_oblong_solver(matrix) if rows != columns else None)
     if solver is None:
-        warn_singular(0)
-    return solver or _singular_solver(matrix)
+        return _singular_solver(matrix)
+    if memo is None:
+        matrix.pyoctave_memo = _Memo()
+    else:
+        memo.solver = solver
+    return solver
+
+
+def _small_solver(matrix: Array) -> Solver:
+    if matrix.shape[0] == matrix.shape[1] > 0:
+        factors = Factors(matrix)
+        if not is_negligible(factors.rcond, matrix.dtype):
+            return lambda right: factors.solve(right) if right.size else right
+    return lambda right: solve(matrix, right)
 
 
 def _band_solver(matrix: Any) -> Solver | None:

@@ -11,7 +11,7 @@ from pyoctave.errors import OctaveError
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer
 from pyoctave.values.convert import cast, numeric
-from pyoctave.values.integers import Operation
+from pyoctave.values.integers import LIMITS, Operation
 from pyoctave.values.kinds import class_of, is_numeric, kind_of
 from pyoctave.values.model import DOUBLE, LOGICAL, Array, Value
 from pyoctave.values.promotion import result_dtype
@@ -51,6 +51,11 @@ def declare_bitwise(name: str, operation: Operation, which: str) -> None:
     def bitwise(a: Value, b: Value) -> Value:
         if _is_whole(a) and _is_whole(b):
             return float(operation(int(a), int(b)))
+        if type(a) is np.ndarray and a.dtype in LIMITS:
+            if type(b) is np.ndarray and a.dtype == b.dtype and a.shape == b.shape:
+                return operation(a, b)
+            if _is_whole(b) and b <= LIMITS[a.dtype][1]:
+                return operation(a, int(b))
         if kind_of(a) in "SOV" or kind_of(b) in "SOV":
             raise OctaveError(f"{name}: invalid operand type")
         x, y = numeric(a).real, numeric(b).real
@@ -79,9 +84,12 @@ def bitshift(a: Value, shift: Value, count: Value = 64.0) -> Value:
     kept = integer(count, "bitshift: N must be a scalar integer")
     if kept < 0:
         raise OctaveError("bitshift: number of bits in mask must be positive")
-    if _is_whole(a) and type(shift) is float and shift.is_integer() and abs(shift) < 64:
-        moved = int(a) << int(shift) if shift > 0 else int(a) >> int(-shift)
-        return float(moved % 2 ** min(kept, 53))
+    if type(shift) is float and shift.is_integer() and abs(shift) < 64:
+        moves = (operator.lshift if shift > 0 else operator.rshift, abs(int(shift)))
+        if _is_whole(a):
+            return float(moves[0](int(a), moves[1]) % 2 ** min(kept, 53))
+        if type(a) is np.ndarray and a.dtype in LIMITS and kept >= 8 * a.itemsize:
+            return moves[0](a, moves[1])
     if kind_of(a) not in "fiu":
         raise OctaveError(f"bitshift: not defined for {class_of(a)} objects")
     elements, places = numeric(a), numeric(shift, "bitshift").real.astype(DOUBLE)
