@@ -47,6 +47,7 @@ def color_at(pixels, across, up):
         ("scatter (1:3, 1:3, 400, eye (3), 'filled')", {(0.5, 0.5): GREEN}),
         ("fill ([0 1 1], [0 0 1], 'b')", {(0.7, 0.3): BLUE, (0.3, 0.7): WHITE}),
         ("contourf ([0 1; 0 1], [0 0.5]); colormap (eye (3))", {(0.2, 0.5): RED, (0.8, 0.5): BLUE}),
+        ("contour ([0 0 1; 0 0 1], [0 0], 'Color', 'b', 'LineWidth', 9)", {(0.5, 0.5): BLUE}),
         ("pcolor ([1 3 0; 0 0 0]); caxis ([1 3]); colormap (eye (3))", {(0.8, 0.5): BLUE}),
     ],
 )
@@ -122,7 +123,7 @@ def test_file_formats(run, scratch_folder, command, file, start):
 
 
 def test_printed_size(run):
-    run("plot (1:3); print a.png -S300,200; print b.png -r48")
+    run("plot (1:3); print a.png '-S300,200'; print b.png -r48")
     assert (Image.open("a.png").size, Image.open("b.png").size) == ((300, 200), (280, 210))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
@@ -39,22 +40,29 @@ def level_lines(grid: Array, levels: Array) -> list[tuple[float, Array]]:
     """Each line with its level, as rows of x and y, in Octave's order and direction."""
     if min(grid.shape[:2]) < 2:
         return []
-    grid = np.where(np.isfinite(grid).all(axis=-1, keepdims=True), grid, np.nan)
-    return [(level, line) for level in levels.tolist() for line in _lines_at(grid, level)]
+    grid = np.ascontiguousarray(grid)
+    heights = np.where(
+        np.isfinite(grid[..., 0] + grid[..., 1] + grid[..., 2]), grid[..., 2], np.nan
+    )
+    corners = (heights[:-1, :-1], heights[:-1, 1:], heights[1:, 1:], heights[1:, :-1])
+    lowest, highest = reduce(np.minimum, corners), reduce(np.maximum, corners)
+    return [
+        (level, line)
+        for level in levels.tolist()
+        for line in _lines_at(grid, level, np.flatnonzero((lowest < level) & (highest >= level)))
+    ]
 
 
-def _lines_at(grid: Array, level: float) -> list[Array]:
+def _lines_at(grid: Array, level: float, cells: Array) -> list[Array]:
     """Marching squares. A cell's sides count 0 to 3: first row, last column, last row, first."""
-    rows, columns = grid.shape[:2]
-    above, known = grid[..., 2] >= level, ~np.isnan(grid[..., 2])
-    corners = (np.s_[:-1, :-1], np.s_[:-1, 1:], np.s_[1:, 1:], np.s_[1:, :-1])
-    whole = np.logical_and.reduce([known[corner] for corner in corners])
-    crossed = [whole & (above[corners[k]] != above[corners[(k + 1) % 4]]) for k in range(4)]
-    row, column, side = np.nonzero(np.stack(crossed, axis=-1))
-    # Each crossing is listed once for each of its cells, so that neighbours in the list share one.
-    cell = row * columns + column
-    partner = np.arange(side.size) ^ 1
+    (rows, columns), nodes = grid.shape[:2], grid.reshape(-1, 3)
     offsets = np.array([0, 1, columns + 1, columns, 0])
+    origins = cells + cells // (columns - 1)
+    which, side = np.nonzero(np.diff(nodes[origins[:, None] + offsets, 2] >= level))
+    cell = origins[which]
+    row, column = np.divmod(cell, columns)
+    # Each crossing is listed once for each of its cells, so that neighbours in the list share one.
+    partner = np.arange(side.size) ^ 1
     first, second = np.sort([cell + offsets[side], cell + offsets[side + 1]], axis=0)
     edge = 2 * first + side % 2
     twin = np.full(side.size, -1)
@@ -62,7 +70,7 @@ def _lines_at(grid: Array, level: float) -> list[Array]:
     shared = np.flatnonzero(np.diff(edge[by_edge]) == 0)
     twin[by_edge[shared]], twin[by_edge[shared + 1]] = by_edge[shared + 1], by_edge[shared]
 
-    start, end = grid.reshape(-1, 3)[first], grid.reshape(-1, 3)[second]
+    start, end = nodes[first], nodes[second]
     found = start + (level - start[:, 2:]) / (end - start)[:, 2:] * (end - start)
     on_border = np.choose(side, [row == 0, column == columns - 2, row == rows - 2, column == 0])
     rank = np.where(on_border, side % 2, np.where(twin < 0, 2, 3))

@@ -117,7 +117,7 @@ class Graphic:
         ancestor = self.parent
         while ancestor:
             if ancestor.defaults:
-                like = "line" if self.table is TABLES["line"] or self.kind == "stem" else self.type
+                like = "line" if self.table is TABLES["line"] or self.kind == "stem" else self.kind
                 values = ancestor.defaults.get(like, {}) | values
             ancestor = ancestor.parent
         self.values = values | {name: self.values[name] for name in kept if name in self.values}

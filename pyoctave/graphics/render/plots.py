@@ -171,12 +171,12 @@ def _text(plane: Plane, text: Graphic) -> None:
 def _contour(plane: Plane, contour: Graphic) -> None:
     grid, levels = geometry.grid_points(contour), contour_levels(contour)
     colors = dict(zip(levels.tolist(), plane.palette.colors(levels[:, None])))
+    lowest = np.fmin.reduce(grid[..., 2], axis=None, initial=np.inf)
     if contour.is_on("fill") and min(grid.shape[:2]) > 1:
         x, y, z = np.moveaxis(grid, -1, 0)
         generator: Any = contour_generator(
             x, y, z, fill_type="ChunkCombinedCode", corner_mask=False
         )
-        lowest = np.fmin.reduce(grid[..., 2], axis=None)
         for level, upper in zip(levels, [*levels[1:], np.inf]):
             (outline,), (codes,) = generator.filled(level if level > lowest else -np.inf, upper)
             if outline is not None:
@@ -186,7 +186,10 @@ def _contour(plane: Plane, contour: Graphic) -> None:
                 plane.region(places, codes, colors[level] * [1, 1, 1, contour["facealpha"]])
     chosen = contour["linecolor"]
     paths: dict[float, list[Array]] = {}
-    for level, line in level_lines(grid, levels):
+    lines = level_lines(grid, levels)
+    if lowest in colors and not contour.is_on("fill"):  # outline the floor, as of 0s among 1s
+        lines += [(lowest, line) for _, line in level_lines(grid, np.nextafter([lowest], np.inf))]
+    for level, line in lines:
         places = points(line[:, 0], line[:, 1], geometry.contour_height(contour, level))
         paths.setdefault(level, []).extend([places, np.full((1, 3), np.nan)])
         if contour.is_on("showtext"):

@@ -72,9 +72,16 @@ def _families(name: str) -> list[str]:
     return [installed[family.lower()] for family in wanted if family.lower() in installed]
 
 
+def _font_name(graphic: Graphic) -> str:
+    """Labels and keys are in the font of their axes until they are given another."""
+    owner = graphic.peer or graphic.within("axes")
+    follows = graphic.peer or graphic in owner.labels.values()
+    return (owner if follows and "fontname" not in graphic.values else graphic)["fontname"]
+
+
 def font(graphic: Graphic) -> Style:
     return {
-        "family": _families(graphic["fontname"]),
+        "family": _families(_font_name(graphic)),
         "size": font_size(graphic),
         "style": graphic["fontangle"],
         "weight": "bold" if graphic["fontweight"] in ("bold", "demi") else "normal",
@@ -94,7 +101,7 @@ def writing(text: Graphic) -> tuple[str, Style]:
         asked = tex.settings("".join(text_lines(text["string"])[:1]))
         style["color"] = asked.get("color", style["color"])
         style["size"] = asked.get("fontsize", style["size"])
-        style["family"] = _families(asked.get("fontname", text["fontname"]))
+        style["family"] = _families(asked.get("fontname", _font_name(text)))
     face, edge = paint(text["backgroundcolor"]), paint(text["edgecolor"])
     if (face, edge) != ("none", "none"):
         style["bbox"] = {"facecolor": face, "edgecolor": edge, "pad": text["margin"]} | stroke(text)

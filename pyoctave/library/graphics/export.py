@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import IO
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from pyoctave.formats.atomic import safely_written
 from pyoctave.graphics import access, units
 from pyoctave.graphics.model import Graphic
 from pyoctave.graphics.screen import Screen
-from pyoctave.library.files.handles import system_name
+from pyoctave.library.files.handles import reason, system_name
 from pyoctave.library.graphics.calls import Call, command
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import texts
@@ -42,6 +43,15 @@ _WITHOUT_EFFECT = (
 _RESOLUTION = 150
 
 
+@contextmanager
+def written(who: str, name: str) -> Iterator[IO[bytes]]:
+    try:
+        with safely_written(system_name(name)) as file:
+            yield file
+    except OSError as error:
+        raise OctaveError(f"{who}: cannot open file {name} for writing: {reason(error)}") from None
+
+
 def _write(who: str, figure: Graphic, name: str, device: str, dpi: float, inches: Array) -> None:
     from pyoctave.graphics.render.figure import export
 
@@ -53,11 +63,8 @@ def _write(who: str, figure: Graphic, name: str, device: str, dpi: float, inches
         raise OctaveError(f"{who}: unknown device {device}")
     name += "" if ending else f".{_DEVICES[device]}"
     picture = export(figure, _DEVICES[device], dpi, inches, printing=True)
-    try:
-        with safely_written(system_name(name)) as file:
-            file.write(picture)
-    except OSError as error:
-        raise OctaveError(f"{who}: cannot open file {name} for writing: {error.strerror}") from None
+    with written(who, name) as file:
+        file.write(picture)
 
 
 @contextmanager

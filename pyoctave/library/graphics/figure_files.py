@@ -10,12 +10,16 @@ from __future__ import annotations
 import os
 
 from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.formats import octave_binary
+from pyoctave.formats.variables import Unstorable, Variable
 from pyoctave.graphics import access
 from pyoctave.graphics.model import Graphic, Scene
 from pyoctave.graphics.properties import TABLES
 from pyoctave.graphics.property_types import flat, is_read_only
 from pyoctave.library.files.handles import system_name
+from pyoctave.library.files.objects import SessionObjects
 from pyoctave.library.graphics.calls import Call, command
+from pyoctave.library.graphics.export import written
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import items, struct_array
 from pyoctave.values.kinds import is_struct
@@ -80,11 +84,13 @@ def savefig(call: Call) -> None:
     if not figures or any(each.kind != "figure" for each in figures):
         raise call.error("H must be a valid figure handle")
     records = [record for figure in figures for record in _records(figure)]
-    save = call.session.call(
-        "str2func", f'@({_VARIABLE}, file) save ("-binary", file, "{_VARIABLE}")'
-    )
-    saved = struct_array(_FIELDS, records, (1, len(records)))
-    call.session.call(save, saved, _with_ending(name), nargout=0)
+    saved = Variable(_VARIABLE, struct_array(_FIELDS, records, (1, len(records))))
+    try:
+        with written("savefig", _with_ending(name)) as file:
+            file.write(octave_binary.HEADER)
+            octave_binary.write(file, saved, SessionObjects(call.session), False)
+    except Unstorable as what:
+        raise call.error(f"the figure holds {what}, which cannot be saved") from None
 
 
 @builtin("openfig hgload")

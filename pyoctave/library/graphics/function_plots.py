@@ -63,7 +63,7 @@ class _Formula:
 
     @property
     def title(self) -> str:
-        return re.sub(r" ?\.?\^ ?", "^", re.sub(r"\.([*/])", r"\1", self.text))
+        return re.sub(r" ?\.?\^ ?", "^", re.sub(r"\.([*/])", r"\1", self.text)).replace("_", r"\_")
 
 
 @builtin("fplot")

@@ -328,6 +328,29 @@ def findall(*arguments: Value, session: Interpreter) -> Value:
     return _find(session, arguments, "findall")
 
 
+@builtin("refreshdata")
+def refreshdata(
+    handles: Value | None = None, workspace: Value = "base", *, session: Interpreter
+) -> None:
+    """refreshdata ()
+    refreshdata (h, workspace)
+
+    Evaluate the expressions in properties such as "YDataSource" again, in the "base" workspace or
+    the "caller", and plot the results.
+
+    Example: y = 1:3; plot (y, "YDataSource", "y"); y = 2 * y; refreshdata ()
+    """
+    frames = {"base": session.base, "caller": session.frame}
+    if not isinstance(workspace, str) or workspace.lower() not in frames:
+        raise OctaveError('refreshdata: WORKSPACE must be "base" or "caller"')
+    current = [scene_of(session).current_figure()] if handles is None else []
+    for each in _family(current or objects(session, handles, "refreshdata"), np.inf, hidden=True):
+        for name, source in list(each.values.items()):
+            if name.endswith("datasource") and source:
+                value = session.evaluate(source, 1, frames[workspace.lower()])
+                access.put(each, name.removesuffix("source"), value)
+
+
 @builtin("hggroup")
 @command
 def hggroup(call: Call) -> Graphic:

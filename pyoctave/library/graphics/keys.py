@@ -106,6 +106,8 @@ def legend(call: Call) -> Value:
     if word == "toggle":
         word = "hide" if key and key.is_on("visible") else "show"
     labels = _legend_labels(call)
+    if (place := call.option("location")) is not None:
+        call.rest += ["position" if is_number(place) else "location", place]
     if key is None or labels or entries is not None:
         entries = access.legend_candidates(axes) if entries is None else entries
         if not entries:

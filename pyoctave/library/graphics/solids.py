@@ -113,7 +113,7 @@ def peaks(call: Call) -> Grids | None:
     x, y = _sample_grid(call, 49, 3)
     z = (
         3 * (1 - x) ** 2 * np.exp(-(x**2) - (y + 1) ** 2)
-        - 10 * (x / 5 - x**3 - y**5) * np.exp(-(x**2) - y**2)
+        - 10 * (x / 5 - x * x * x - (y * y) ** 2 * y) * np.exp(-(x**2) - y**2)
         - 1 / 3 * np.exp(-((x + 1) ** 2) - y**2)
     )
     return _heights(call, x, y, z)
