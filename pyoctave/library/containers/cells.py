@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pyoctave.errors import OctaveError
+from pyoctave.library.containers.objects import LibraryObject
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import (
     axis_of,
@@ -23,6 +24,7 @@ from pyoctave.values.arguments import (
 from pyoctave.values.convert import (
     array,
     cell,
+    cell_column,
     field_names,
     filled_cell,
     items,
@@ -44,7 +46,7 @@ from pyoctave.values.kinds import (
     kind_of,
     shape_of,
 )
-from pyoctave.values.model import Compact, FunctionHandle, Object, Sparse, Value
+from pyoctave.values.model import Compact, FunctionHandle, Object, Shape, Sparse, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -104,7 +106,9 @@ def cell2struct(cells: Value, fields: Value, dim: Value = 1.0) -> Value:
     if not is_cell(cells):
         raise OctaveError("cell2struct: argument CELL must be of type cell")
     names = texts(fields, "cell2struct: FIELDS must be a cell array of strings or a scalar string")
-    names = [name.rstrip(" ") if is_char(fields) else str(name) for name in names]
+    names = [
+        name.rstrip(" ") if is_char(fields) and len(names) > 1 else str(name) for name in names
+    ]
     if is_char(dim):
         raise OctaveError("cell2struct: DIM must be a real scalar")
     position = np.round(number(dim, "cell2struct: DIM must be a real scalar"))
@@ -136,9 +140,14 @@ def _check_divisible(source: Value, who: str) -> None:
         raise wrong_type(source, who)
 
 
+def extent_of(source: Value) -> Shape:
+    """The shape of a value as an array of elements: a map is one, whatever `size` says of it."""
+    return (1, 1) if isinstance(source, LibraryObject) else shape_of(source)
+
+
 def elements_of(source: Value) -> list[Value]:
     """`source(1)`, `source(2)` and so on, by the value's own indexing."""
-    if type(source) is Sparse or (isinstance(source, Object) and count_of(source) != 1):
+    if type(source) is Sparse or (isinstance(source, Object) and extent_of(source) != (1, 1)):
         return [index(source, [float(place + 1)]) for place in range(count_of(source))]
     return scalars(source)
 
@@ -154,7 +163,7 @@ def num2cell(source: Value, dims: Value | None = None) -> Value:
     """
     _check_divisible(source, "num2cell")
     source = source.full() if type(source) is Sparse else source
-    shape = shape_of(source)
+    shape = extent_of(source)
     if dims is None:
         return cell(elements_of(source), shape)
     whole = integers(dims, "num2cell: dimension indices must be integers")
@@ -162,6 +171,11 @@ def num2cell(source: Value, dims: Value | None = None) -> Value:
         raise OctaveError("num2cell: dimension indices must be positive")
     if any(first > second for first, second in pairwise(whole)):
         raise OctaveError("num2cell: dimension indices must be strictly increasing")
+    if whole in ([1], [2]) and len(shape) == 2 and min(shape) > 1 and kind_of(source) in "fiub":
+        matrix = array(source)
+        if whole == [1]:
+            return cell(list(matrix.T[:, :, None]))
+        return cell_column(list(matrix[:, None]))
     cuts = [
         [slice(None)] if dim in whole else [slice(at, at + 1) for at in range(length)]
         for dim, length in enumerate(shape, 1)

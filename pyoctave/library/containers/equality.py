@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from operator import eq
+
 import numpy as np
 
 from pyoctave.runtime.registry import builtin
-from pyoctave.values.convert import cast, field_names, items, numeric
-from pyoctave.values.kinds import is_cell, is_single, is_struct, kind_of, shape_of
-from pyoctave.values.model import SINGLE, Array, FunctionHandle, Object, Sparse, Value
+from pyoctave.values.comparison import compare
+from pyoctave.values.convert import field_names, items, numeric
+from pyoctave.values.kinds import is_cell, is_cellstr, is_empty, is_struct, kind_of, shape_of
+from pyoctave.values.model import FunctionHandle, Object, Sparse, Value
 
 
 @builtin("isequal")
@@ -42,6 +45,8 @@ def equal(a: Value, b: Value, nans: bool = False) -> bool:
         return False
     if kind_of(a) not in "OV" and kind_of(b) not in "OV":
         return _equal_numbers(a, b, nans)
+    if is_cellstr(a) and is_cellstr(b):  # here alone, empty strings of any size are equal
+        return all(equal(x, y) or (is_empty(x) and is_empty(y)) for x, y in zip(a.flat, b.flat))
     if is_cell(a):
         return is_cell(b) and all(equal(x, y, nans) for x, y in zip(a.flat, b.flat))
     if is_struct(a):
@@ -71,19 +76,7 @@ def _equal_numbers(a: Value, b: Value, nans: bool) -> bool:
             and np.array_equal(left.data, right.data, equal_nan=nans)
         )
     x, y = numeric(a), numeric(b)
-    same = equal_elements(x, y)
+    same = compare(eq, x, y)
     if nans:
         same |= (x != x) & (y != y)
     return bool(same.all())
-
-
-def equal_elements(x: Array, y: Array) -> Array:
-    """`x == y`: in single precision if one is single, and exact for 64-bit integers."""
-    if x.dtype != y.dtype:
-        kinds = x.dtype.kind + y.dtype.kind
-        if "i" in kinds or "u" in kinds:
-            if any(side.dtype.kind in "iu" and side.itemsize == 8 for side in (x, y)):
-                x, y = x.astype(object), y.astype(object)
-        elif is_single(x) or is_single(y):
-            x, y = cast(x, SINGLE), cast(y, SINGLE)
-    return x == y

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from math import prod
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pyoctave.errors import OctaveError
-from pyoctave.library.containers.cells import cell2struct, elements_of, struct2cell
+from pyoctave.library.containers.cells import cell2struct, elements_of, extent_of, struct2cell
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, text
 from pyoctave.values.convert import (
@@ -33,7 +34,7 @@ from pyoctave.values.kinds import (
     kind_of,
     shape_of,
 )
-from pyoctave.values.model import Function, FunctionHandle, Object, Shape, Sparse, Value
+from pyoctave.values.model import Function, FunctionHandle, Object, Quoted, Shape, Sparse, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -76,7 +77,20 @@ _QUESTIONS: dict[str, tuple[Callable[[Value], Any], type]] = {
 
 
 def _ask(cells: Value, question: Callable[[Value], Any], dtype: type) -> Value:
-    return np.array(list(map(question, cells.ravel().tolist())), dtype).reshape(cells.shape)
+    values = cells.ravel().tolist()
+    forms = set(map(type, values))
+    if forms == {float}:
+        return np.full(cells.shape, question(0.0), dtype)
+    counting = question in (_numel, _length, _empty)
+    if counting and forms <= {str, Quoted}:
+        answers = np.fromiter(map(len, values), float, cells.size)
+    elif counting and forms == {np.ndarray}:
+        answers = np.fromiter(map(attrgetter("size"), values), float, cells.size)
+        if question is _length:
+            answers = np.minimum(answers, list(map(max, map(attrgetter("shape"), values))))
+    else:
+        return np.fromiter(map(question, values), dtype, cells.size).reshape(cells.shape)
+    return (answers == 0 if question is _empty else answers).reshape(cells.shape)
 
 
 def _named_question(name: str, cells: Value, rest: Sequence[Value]) -> Value | None:
@@ -130,7 +144,7 @@ class _Mapping:
 
     def run(self, split: Callable[[Value], list[Value]], nargout: int) -> tuple[Value, ...] | None:
         """The outputs, where `split` gives the elements of an input. Scalar inputs are repeated."""
-        shapes = {shape_of(value) for value in self.inputs} - {(1, 1)}
+        shapes = {extent_of(value) for value in self.inputs} - {(1, 1)}
         if len(shapes) > 1:
             raise self.error("dimensions mismatch", "Octave:invalid-input-arg")
         shape = shapes.pop() if shapes else (1, 1)
@@ -176,6 +190,8 @@ class _Mapping:
             return cell(values, shape)
         if forms <= {float} or forms == {bool}:
             return np.array(values, bool if bool in forms else float).reshape(shape, order="F")
+        if forms <= {str, Quoted} and set(map(len, values)) == {1}:
+            return array("".join(values)).reshape(shape, order="F")
         if any(count_of(value) != 1 or isinstance(value, FunctionHandle) for value in values):
             raise self.error("all values must be scalars when UniformOutput = true")
         if any(kind_of(value) in "OV" for value in values):
@@ -199,9 +215,11 @@ class _Mapping:
         declared = getattr(self.function, "builtin", None)
         if not declared or not self.uniform or len(self.inputs) > 1 or not self.inputs[0].size:
             return None
+        if declared.name not in _QUESTIONS:
+            return None
         if any(issubclass(form, Object) for form in set(map(type, self.inputs[0].flat))):
             return None
-        return _QUESTIONS.get(declared.name)
+        return _QUESTIONS[declared.name]
 
 
 @builtin("cellfun")

@@ -49,6 +49,7 @@ class Map(LibraryObject):
 
     def __init__(self, session: Interpreter, key_type: str, value_type: str) -> None:
         self.session, self.key_type, self.value_type = session, key_type, value_type
+        session.lookup.add_methods(["disp"])  # the rest are built-ins, which need no dispatch
         self.entries: dict[Any, Value] = {}
         self._order: list[Any] | None = None  # the sorted keys, until one comes or goes
 
@@ -322,6 +323,7 @@ Map.methods = as_methods(
         "remove": remove,
         "length": lambda table: len(table.entries),
         "numel": lambda table, *_subscripts: 1,
+        "isempty": lambda table: not table.entries,
         "disp": displayed,
         "horzcat": _merged,
         "vertcat": _merged,

@@ -12,6 +12,7 @@ from pyoctave.values.arguments import integers, text, texts
 from pyoctave.values.convert import cell, cell_column, column, field_names, items, struct_array
 from pyoctave.values.indexing import index_steps
 from pyoctave.values.kinds import (
+    class_of,
     is_cell,
     is_cellstr,
     is_char,
@@ -228,11 +229,13 @@ def setfield(source: Value, first: Value, second: Value, *rest: Value) -> Value:
     t = setfield (s, {subscripts}, name, {subscripts}, ..., value)
 
     A copy of the struct with a new value at the end of a path such as `getfield` follows.
+    After subscripts, the value [] deletes.
 
     Example: setfield (struct (), "a", "b", 1)
     """
     *path, value = first, second, *rest
-    return assign_steps(source, _steps(path, "setfield"), value)
+    deletes = is_cell(path[-1]) and class_of(value) == "double" and shape_of(value) == (0, 0)
+    return assign_steps(source, _steps(path, "setfield"), None if deletes else value)
 
 
 @builtin("substruct")

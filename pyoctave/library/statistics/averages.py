@@ -12,6 +12,7 @@ from pyoctave.library.statistics.samples import (
     Samples,
     column_means,
     data,
+    divided,
     omits_nan,
     picked,
     sorted_columns,
@@ -109,8 +110,8 @@ def _midpoints(low: Array, high: Array) -> Array:
             same_sign, (first + second + 1) // 2, _rounded_quotient(first + second, 2)
         )
         return middle.astype(low.dtype)
-    middle = (low + high) / 2
-    return np.where(low == high, low, np.where(np.isinf(middle), low / 2 + high / 2, middle))
+    middle = divided(low + high, 2)
+    return np.where(np.isinf(middle), divided(low, 2) + divided(high, 2), middle)
 
 
 def column_medians(columns: Array, omit: bool = False) -> Array:
@@ -168,7 +169,7 @@ def mode(x: Value, dim: Value | None = None, *, nargout: int) -> tuple[Value, ..
     length, width = samples.columns.shape
     if not elements.size:
         missing = np.full(width, np.nan, floating(elements).real.dtype)
-        none = np.zeros((0, 1) if elements.shape == (0, 0) else (1, 0))
+        none = np.zeros((0, 1) if elements.shape == (0, 0) else (1, 0), elements.dtype)
         return tuple(map(samples.reduced, (missing, np.zeros(width), cell([none] * width))))
     ordered = sorted_columns(samples.columns)
     places = np.arange(length)[:, None]

@@ -9,7 +9,7 @@ import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.library.statistics.quantiles import column_ranks
-from pyoctave.library.statistics.samples import column_means, data, divided
+from pyoctave.library.statistics.samples import column_means, data, divided, stored_like
 from pyoctave.library.statistics.spread import column_variances
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, option_pairs, text
@@ -97,15 +97,19 @@ def cov(x: Value, *options: Value) -> Value:
     else:
         columns = _variables(x, "cov")
     if flag == "partialrows":
-        return _pairwise(columns, lambda pair: _covariance(pair, pair, scheme == 1))
+        return stored_like(x, _pairwise(columns, lambda pair: _covariance(pair, pair, scheme == 1)))
     if flag == "omitrows":
         columns = _complete(columns)
-    return _covariance(columns, columns, scheme == 1)
+    return stored_like(x, _covariance(columns, columns, scheme == 1))
 
 
 def _pearson(x: Array, y: Array) -> Array:
-    left, right = (np.sqrt(column_variances(each)[0]) for each in (x, y))
-    return (_covariance(x, y) / (left.T * right)).astype(_common_dtype(x, y), copy=False)
+    covariance = _covariance(x, y)
+    if y is x:
+        left = right = np.sqrt(covariance.diagonal().real)[None]
+    else:
+        left, right = (np.sqrt(column_variances(each)[0]) for each in (x, y))
+    return divided(covariance, left.T * right).astype(_common_dtype(x, y), copy=False)
 
 
 def _paired(

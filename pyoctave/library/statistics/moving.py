@@ -33,11 +33,13 @@ def _with_scheme(statistic: str) -> Reader:
 
 def _deviation(options: list[Value], who: str) -> str:
     complaint, method = f'{who}: "method" must be "median" or "mean"', "median"
-    for place, option in enumerate(options[:-1]):
-        if isinstance(option, str) and option.lower() in ("method", "mode"):
+    place = 0
+    while place < len(options) - 1:
+        if isinstance(options[place], str) and options[place].lower() == "method":
             method = text(options[place + 1], complaint).lower()
             del options[place : place + 2]
-            break
+        else:
+            place += 1
     if method not in ("median", "mean"):
         raise OctaveError(complaint)
     return f"@(x) mad (x, {int(method == 'median')}, 1)"
@@ -68,8 +70,10 @@ def declare_moving(
         if options and not isinstance(options[0], str):
             settings += ["dim", options.pop(0)]
         flag = nan_flag
-        if options and isinstance(options[0], str) and options[0].lower() in NAN_FLAGS:
-            flag = options.pop(0).lower()
+        for place in range(0, len(options), 2):
+            if isinstance(options[place], str) and options[place].lower() in NAN_FLAGS:
+                flag = options.pop(place).lower()
+                break
         if len(options) % 2:
             raise invalid_call(name)
         handle = session.handle(source, {})
@@ -88,5 +92,4 @@ declare_moving(
     "movmad",
     'The median absolute deviation, or with "method", "mean" the mean one,',
     _deviation,
-    "omitnan",
 )

@@ -55,7 +55,7 @@ def column_quantiles(columns: Array, probabilities: Array, method: int = 5) -> A
 
 
 def column_quartile_ranges(columns: Array) -> Array:
-    return np.diff(column_quantiles(columns, np.array([0.25, 0.75])), axis=0)
+    return np.abs(np.diff(column_quantiles(columns, np.array([0.25, 0.75])), axis=0))
 
 
 def _quantiles(x: Value, p: Value, whole: int, dim: Value | None, method: Value, who: str) -> Array:

@@ -8,6 +8,7 @@ from math import prod
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.arrays.ordering import sort_keys, stable_order
 from pyoctave.library.elementary.reducing import sum_in_order
 from pyoctave.values.arguments import default_axis, integers, with_axis
 from pyoctave.values.convert import floating, numeric, simplify, sparse
@@ -129,10 +130,8 @@ def squared_size(elements: Array) -> Array:
 
 
 def sort_order(columns: Array) -> Array:
-    """The stable order of each column, with NaN last and complex numbers by size, then angle."""
-    if columns.dtype.kind == "c":
-        return np.lexsort((np.angle(columns), np.abs(columns)), axis=0)
-    return np.argsort(columns, axis=0, kind="stable")
+    """The order that `sort` gives each column."""
+    return stable_order(sort_keys(columns))
 
 
 def sorted_columns(columns: Array) -> Array:

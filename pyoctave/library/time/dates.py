@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
 
 _PER_DAY = {"day": 1, "hour": 24, "minute": 1440, "second": 86400, "millisecond": 86400000}
-_MONTHS_IN = {"month": 1, "year": 12}
 
 
 def _is_text(value: Value) -> bool:
@@ -121,7 +120,7 @@ def datevec(
 def _are_date_vectors(numbers: Array) -> bool:
     if numbers.shape[1:] != (6,):
         return False
-    in_range = (numbers[:, 1:] >= [1, 0, 0, 0, 0]) & (numbers[:, 1:] <= [12, 31, 24, 60, 60])
+    in_range = (numbers[:, 1:] >= [1, 0, 0, 0, 0]) & (numbers[:, 1:] <= [12, 31, 23, 59, 60])
     return bool(in_range.all() and (numbers[:, :5] % 1 == 0).all())
 
 
@@ -154,11 +153,12 @@ def datestr(date: Value, form: Value = EMPTY, pivot: Value | None = None) -> Val
         vectors = date_vectors(vectors.ravel(order="F"))
     if not np.isfinite(vectors).all():
         raise OctaveError("datestr: DATE must be finite")
-    vectors = _to_milliseconds(vectors)
+    rounded = _to_milliseconds(vectors)
     if is_empty(form) or (type(form) is float and form == -1):
         only_time = (vectors[:, :3] == [-1, 12, 31]).all()
-        form = 1.0 if not vectors[:, 3:].any() else 16.0 if only_time else 0.0
-    return char_matrix(date_lines(vectors, format_text(form, "datestr")))
+        only_date = not vectors[(rounded[:, 3:].any(axis=1) | (vectors[:, 3] == 0)), 3:].any()
+        form = 1.0 if only_date else 16.0 if only_time else 0.0
+    return char_matrix(date_lines(rounded, format_text(form, "datestr")))
 
 
 @builtin("addtodate")
@@ -178,15 +178,15 @@ def addtodate(date: Value, amount: Value, unit: Value) -> Value:
         raise OctaveError("addtodate: D and Q must have the same size, or one be a scalar")
     if name in _PER_DAY:
         return days + amounts / _PER_DAY[name]
-    if name not in _MONTHS_IN:
+    if name not in ("month", "year"):
         raise OctaveError(f"addtodate: Invalid time unit: {name}")
     year, month, day = (part.reshape(days.shape) for part in date_vectors(days.ravel()).T[:3])
-    month = month + amounts * _MONTHS_IN[name]
-    if (month % 1 > 0).any():
-        raise OctaveError("addtodate: Q must come to a whole number of months")
-    if name == "month":
-        day = np.minimum(day, month_length(year, month))
-    return day_number(year, month, day) + days % 1
+    if name == "year":
+        return _days_and_seconds([year + amounts, month, day])[0] + days % 1
+    if (amounts % 1 > 0).any():
+        raise OctaveError("addtodate: Q must be a whole number of months")
+    month = month + amounts
+    return day_number(year, month, np.minimum(day, month_length(year, month))) + days % 1
 
 
 @builtin("etime")
@@ -272,8 +272,10 @@ def calendar(
     Example: calendar (2000, 10)
     """
     if month is not None:
-        parts = (integer(part, "calendar: Y and M must be integers") for part in (date, month))
-        date = float(day_number(*parts, 1))
+        year, month = (
+            integer(part, "calendar: Y and M must be integers") for part in (date, month)
+        )
+        date = float(day_number(year, month, 1))
     elif date is None or _is_text(date):
         date = now() if date is None else datenum(date)[0]
     vector = date_vectors(np.array([number(date, "calendar: D must be a single date")]))[0]

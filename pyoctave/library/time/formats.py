@@ -126,8 +126,8 @@ def date_lines(vectors: Array, form: str) -> list[str]:
         own = {"%f": f"{milliseconds:03}", "%J": MONTHS[month - 1][0], "%K": DAYS[weekday][0]}
         fields = {"year": year - 1900, "mon": month - 1, "mday": day, "wday": weekday}
         fields |= {"hour": hour, "min": minute, "sec": second}
-        pieces = [own.get(piece, piece) for piece in re.split("(%.)", pattern)]
-        lines.append(written("".join(pieces), fields))
+        pieces: list[str] = re.split("(%.)", pattern)
+        lines.append(written("".join(own.get(piece, piece) for piece in pieces), fields))
     return lines
 
 
@@ -142,12 +142,14 @@ def _guessed(string: str, pivot: int) -> Fields:
 def _completed(fields: Fields) -> list[float]:
     """The date vector, with Octave's choices for the parts that the text leaves out."""
     this_year = {"year": time.localtime().tm_year - 1900}
-    given = tuple(name in fields for name in ("year", "mon", "mday"))
     defaults = {
-        (False, False, False): {} if "wday" in fields else this_year | {"mday": 1},
-        (False, True, True): this_year,
-        (True, True, False): {"mday": 1},
-    }.get(given, {})  # type: ignore[call-overload]
+        "": this_year | {"mday": 1},
+        "mon mday": this_year,
+        "mon wday": this_year,
+        "mon mday wday": this_year,
+        "year mon": {"mday": 1},
+        "year mon wday": {"mday": 1},
+    }.get(" ".join(name for name in ("year", "mon", "mday", "wday") if name in fields), {})
     names = ("year", "mon", "mday", "hour", "min", "sec", "usec")
     year, month, day, hour, minute, second, micro = ((defaults | fields).get(n, 0) for n in names)
     if day > 28:  # 30 February is in March

@@ -50,7 +50,7 @@ def date_vectors(days: Array) -> Array:
     days = np.where(known, days, 0)
     whole = np.floor(days)
     # The seconds keep only the binary digits that the day number can hold.
-    steps = 2 ** np.floor(-np.log2(DAY_SECONDS * np.spacing(np.maximum(np.abs(days), 1e-9))))
+    steps = 2 ** np.floor(-np.log2(DAY_SECONDS * np.spacing(1) * np.maximum(np.abs(days), 1e-9)))
     seconds = np.round(DAY_SECONDS * (days - whole) * steps) / steps
     dates = (whole - EPOCH).astype(np.int64).astype("M8[D]")
     months = dates.astype("M8[M]")

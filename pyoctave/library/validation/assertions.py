@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import eq
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call, nonconformant
-from pyoctave.library.containers.equality import equal, equal_elements
+from pyoctave.library.containers.equality import equal
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import text
+from pyoctave.values.comparison import compare
 from pyoctave.values.convert import array, cast, doubles, field_names, items, numeric, simplify
 from pyoctave.values.kinds import (
     class_of,
@@ -25,7 +27,7 @@ from pyoctave.values.kinds import (
     shape_of,
     shape_text,
 )
-from pyoctave.values.model import NA, SINGLE, Array, FunctionHandle, Object, Sparse, Value
+from pyoctave.values.model import SINGLE, Array, FunctionHandle, Object, Sparse, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -88,12 +90,8 @@ def _report(call: str, rows: list[Mismatch]) -> str:
     lines = [f"ASSERT errors for:  assert ({call})", ""]
     lines.append("  Location  |  Observed  |  Expected  |  Reason")
     for location, observed, expected, reason in rows:
-        lines.append(f"{location:^12} {_centered(observed)} {_centered(expected)}   {reason}")
+        lines.append(f"{location:^12} {observed:^12} {expected:^12}   {reason}")
     return "\n".join(lines)
-
-
-def _centered(entry: str) -> str:
-    return f"{entry:^12}" if len(entry) % 2 == 0 else f" {entry:^11}"
 
 
 def _sizes(observed: Value, expected: Value, reason: str) -> list[Mismatch]:
@@ -107,18 +105,6 @@ def _whole(location: str, reason: str) -> list[Mismatch]:
 
 def _quoted(string: Value) -> str:
     return "'" + array(string).tobytes(order="F").decode("latin-1") + "'"
-
-
-def _is_na(elements: Array) -> Array:
-    if elements.dtype.kind == "c":
-        return _is_na(elements.real) | _is_na(elements.imag)
-    if elements.dtype.kind != "f":
-        return np.zeros(elements.shape, bool)
-    # The leading bits of the payload survive conversion to single precision and back.
-    bits = elements.astype(np.float64).view(np.uint64) << np.uint64(1)
-    return bits >> np.uint64(30) == (np.float64(NA).view(np.uint64) << np.uint64(1)) >> np.uint64(
-        30
-    )
 
 
 class _Comparison:
@@ -200,10 +186,12 @@ class _Comparison:
         return ""
 
     def of_numbers(self, observed: Array, expected: Array) -> list[Mismatch]:
-        if equal_elements(observed, expected).all():
+        if compare(eq, observed, expected).all():
             return []
+        if np.isfinite(observed).all() and np.isfinite(expected).all():
+            return self.beyond_tolerance(observed, expected)
         rows: list[Mismatch] = []
-        na_differs = _is_na(observed) != _is_na(expected)
+        na_differs = self.missing(observed) != self.missing(expected)
         nan_differs = np.zeros(observed.shape, bool)
         inf_differs = nan_differs.copy()
         for part in (np.real, np.imag):
@@ -217,6 +205,9 @@ class _Comparison:
                 rows.append(self.row(observed, expected, place, f"'{name}' mismatch"))
         return rows + self.beyond_tolerance(observed, expected)
 
+    def missing(self, elements: Array) -> Array:
+        return array(self.session.call("isna", simplify(elements)))
+
     def beyond_tolerance(self, observed: Array, expected: Array) -> list[Mismatch]:
         tolerance = doubles(0.0 if self.tolerance is None else self.tolerance, "assert").real
         try:
@@ -228,7 +219,7 @@ class _Comparison:
         relative = (tolerance < 0) & (right != 0)
         error = np.where(relative, _in_common_class(gap / np.abs(doubles(right)), left, right), gap)
         limit = np.abs(tolerance)
-        exceeds = np.where(tolerance == 0, ~equal_elements(left, right), error > limit)
+        exceeds = np.where(tolerance == 0, ~compare(eq, left, right), error > limit)
         rows = []
         for kind, where in (("Abs", exceeds & ~relative), ("Rel", exceeds & relative)):
             for place in _places(where):
@@ -283,7 +274,7 @@ def _in_common_class(result: Array, left: Array, right: Array) -> Array:
 
 
 @builtin("fail")
-def fail(code: Value, *options: Value, session: Interpreter) -> bool:
+def fail(code: Value, *options: Value, nargout: int, session: Interpreter) -> bool | None:
     """fail (code)
     fail (code, pattern)
     fail (code, "warning")
@@ -315,7 +306,7 @@ def fail(code: Value, *options: Value, session: Interpreter) -> bool:
         raise OctaveError(f"{wanted} but got none")
     if not matches(message, pattern, session):
         raise OctaveError(f"{wanted}\nbut got <{message}>")
-    return True
+    return True if nargout else None
 
 
 def matches(message: str, pattern: str, session: Interpreter) -> bool:

@@ -89,6 +89,7 @@ class _Run:
         elif kind in ("endfunction", "demo") or code[:1] in ("#", "%"):
             return "", ""
         else:
+            self.counts["tests"] += 1
             return "failed", "!!!!! unknown test type!\n"
         error = self.execute(code)
         return ("failed", f"!!!!! test failed\n{error.message}") if error else ("", "")
@@ -109,7 +110,7 @@ class _Run:
             head = ""
         self.counts["tests"] += 1
         call = kind if kind in ("assert", "fail") else ""
-        error = self.execute(call + head + newline + body + (";" if kind == "fail" else ""))
+        error = self.execute(call + head + newline + body)
         if not error:
             return "passed", ""
         if bug:
@@ -229,6 +230,7 @@ def test(
         return False if nargout == 1 else (0,) * len(_COUNTS) if nargout else None
     if not is_empty(log):
         write(f">>>>> processing {given}\n")
+        level = "verbose" if level == "normal" else level
     if level == "verbose":
         write(f">>>>> {from_unicode(file)}\n")
     run = _Run(session, write, level)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, option_pairs
-from pyoctave.values.convert import cell, filled_cell, items, struct_array
+from pyoctave.values.convert import cell, filled_cell, items, row, struct_array
+from pyoctave.values.indexing import index
 from pyoctave.values.kinds import is_cell, is_char
 from pyoctave.values.model import Value
 
@@ -100,7 +101,8 @@ def parseparams(arguments: Value, *defaults: Value, session: Interpreter) -> tup
         raise invalid_call("parseparams")
     given = items(arguments)
     split = next((place for place, value in enumerate(given) if is_char(value)), len(given))
-    data, options = cell(given[:split]), given[split:]
+    data = index(arguments, [row(range(1, split + 1))]) if split < len(given) else arguments
+    options = given[split:]
     if not defaults:
         return data, cell(options) if options else filled_cell((0, 0))
     values = dict(option_pairs(defaults, "parseparams"))

@@ -10,7 +10,7 @@ from pyoctave.library.containers.objects import LibraryObject, as_methods, displ
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, option_pairs, text
 from pyoctave.values.convert import cell, numeric
-from pyoctave.values.kinds import kind_of
+from pyoctave.values.kinds import is_empty, kind_of
 from pyoctave.values.model import FunctionHandle, Value
 
 if TYPE_CHECKING:
@@ -22,7 +22,12 @@ class _Argument(NamedTuple):
     name: str
     default: Value | None
     validator: FunctionHandle | None
-    priority: float = 1  # among the names that an abbreviation fits, the lowest wins
+    priority: float = 1
+
+    @property
+    def precedence(self) -> tuple[bool, float]:
+        """Among the names that an abbreviation fits, the lowest wins."""
+        return self.kind == "Switch", self.priority
 
 
 def _names(names: Sequence[str]) -> Value:
@@ -127,11 +132,11 @@ class InputParser(LibraryObject):
         found = [argument for argument in named if self.folded(argument.name) == given]
         if not found and given and self.on("PartialMatching"):
             found = [argument for argument in named if self.folded(argument.name).startswith(given)]
-        best = min((argument.priority for argument in found), default=0)
-        return [argument for argument in found if argument.priority == best]
+        best = min((argument.precedence for argument in found), default=None)
+        return [argument for argument in found if argument.precedence == best]
 
     def accepts(self, argument: _Argument, value: Value) -> bool:
-        """A validator refuses by raising an error or by returning false."""
+        """A validator refuses by raising an error or by returning nothing but false."""
         if argument.validator is None:
             return True
         try:
@@ -139,7 +144,9 @@ class InputParser(LibraryObject):
         except Exception as problem:
             self.session.caught(problem)
             return False
-        return verdict is None or kind_of(verdict) in "OV" or bool(numeric(verdict).all())
+        if verdict is None or kind_of(verdict) in "OV":
+            return verdict is None
+        return is_empty(verdict) or bool((abs(numeric(verdict)) > 0).any())
 
     def take(self, argument: _Argument, value: Value) -> None:
         if argument.validator and not self.accepts(argument, value):
@@ -195,8 +202,9 @@ class InputParser(LibraryObject):
                 raise self.error("Parameter or Switch name must be a string")
             found = self.candidates(name)
             if len(found) > 1:
+                kind = found[0].kind
                 listed = ", ".join(f"'{argument.name}'" for argument in found)
-                raise self.error(f"argument '{name}' matches more than one Parameter: {listed}.")
+                raise self.error(f"argument '{name}' matches more than one {kind}: {listed}.")
             if not found:
                 if not (pending and self.on("KeepUnmatched")):
                     raise self.error(f"argument '{name}' is not a declared parameter or switch")
@@ -235,5 +243,5 @@ def input_parser(*, session: Interpreter) -> Value:
 
     Example: p = inputParser (); p.addParameter ("rate", 1); p.parse ("Rate", 2); p.Results
     """
-    session.lookup.add_methods(InputParser.methods.keys() - {"disp"})
+    session.lookup.add_methods(InputParser.methods)
     return InputParser(session)

@@ -1,0 +1,21 @@
+1;
+function check(code)
+  try, eval(code); disp("passes"), catch e, disp(e.message), end
+end
+check("assert (1 > 2)")
+check("assert (false, 'found %d', 3)")
+check("assert (1, 1.5, 0.1)")
+check("assert (100, 102, -0.01)")
+check("x = magic (3); y = x; y(2, 3) = NaN; y(1) = 0; assert (x, y)")
+check("x = 1:2; y = x'; assert (x, y)")
+check("assert (single (1), 1)")
+check("assert (single (1), 1, 0)")
+check("assert ('a', 'b')")
+check("assert (NA, NaN)")
+check("assert ({int8(1), 'a'}, {1, 'a'})")
+check("assert ({1, 'a'}, {2, 'b'})")
+check("assert (struct ('a', 1), struct ('b', 1))")
+check("fail ('error (''boom'')', 'oo')")
+check("fail ('error (''boom'')', 'bang')")
+check("fail ('1')")
+check("fail ('warning (''careful'')', 'warning', 'care')")

@@ -1,0 +1,4 @@
+%!test
+%! error ("first")
+%!error <other> error ("second")
+%!assert (true)
