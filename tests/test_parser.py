@@ -7,7 +7,7 @@ import pytest
 from pyoctave.errors import ParseError
 from pyoctave.syntax import tree
 from pyoctave.syntax.keywords import KEYWORDS
-from pyoctave.syntax.parser import parse
+from pyoctave.syntax.parser import awaited, parse
 from pyoctave.syntax.unparse import unparse
 
 
@@ -125,12 +125,13 @@ def test_hints(source, hint):
 
 @pytest.mark.parametrize("source", ["if x", "x = [1 2", "f(1,", "x = 1 + ...", "function f", "%{"])
 def test_more_lines_could_finish(source):
-    assert refusal(source, typed=True).incomplete
+    assert awaited(source + "\n") is not None
 
 
 @pytest.mark.parametrize("source", ["x = 'a", "x = 1 +", "if x, )"])
 def test_no_more_lines_could_finish(source):
-    assert not refusal(source, typed=True).incomplete
+    assert awaited(source + "\n") is None
+    assert not refusal(source).incomplete
 
 
 @pytest.mark.parametrize("opening", ["(", "[", "{", "f(", "-!", "a=", "if 1,", "@()"])

@@ -1,30 +1,51 @@
-"""The command line."""
+"""The `pyoctave` command."""
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
-from pyoctave.errors import Exit, OctaveError
-from pyoctave.session import Session
+from pyoctave import __version__
+from pyoctave.frontend.options import USAGE, UsageError, read_options
+
+BROKEN_PIPE = 141  # as a shell reports the signal
 
 
 def main() -> int:
-    arguments = sys.argv[1:]
-    native = (
-        arguments.pop(0)[len("--native=") :] if arguments[0].startswith("--native=") else "auto"
-    )
     try:
-        with Session(stdout=sys.stdout.buffer, stderr=sys.stderr.buffer, native=native) as session:  # type: ignore[arg-type]
-            if arguments[0] == "--eval":
-                session.eval(arguments[1])
-            else:
-                session.run(arguments[0])
-    except OctaveError as error:
-        print(f"error: {error}", file=sys.stderr)
-        for place in error.stack or []:
-            print(f"    {place.name} at line {place.line}", file=sys.stderr)
+        try:
+            return _dispatch()
+        finally:
+            sys.stdout.flush()
+    except UsageError as problem:
+        print(f"error: {problem}\nFor the options, type: pyoctave --help", file=sys.stderr)
         return 1
-    except Exit as ending:
-        return ending.status
-    return os.EX_OK
+    except (BrokenPipeError, SystemExit):  # a session exits when it finds that nobody is reading
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
+    except OSError as problem:
+        print(f"error: {problem.strerror or problem}", file=sys.stderr)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        gc.freeze()  # so that Python does not search the heap for cycles on its way out
+
+
+def _dispatch() -> int:
+    options, operands = read_options(sys.argv[1:])
+    if "help" in options or "version" in options:
+        print(USAGE if "help" in options else f"pyoctave {__version__}\n", end="")
+        return 0
+    if "install-kernel" in options:
+        from pyoctave.frontend.kernelspec import install
+
+        return install()
+    gc.disable()  # importing makes many objects, and no garbage
+    from pyoctave.frontend.programs import run
+
+    gc.freeze()
+    gc.enable()
+    return run(options, operands)

@@ -50,7 +50,7 @@ def _outputs(node: tree.Matrix, operator: Token) -> list[tree.Name | tree.Index 
             outputs.append(tree.Marker("~", element.at))
             element = element.operand
         is_ignored = type(element) is tree.Marker and element.symbol == "~"
-        outputs.append(element if is_ignored else _target(element, operator))  # type: ignore[arg-type]
+        outputs.append(element if is_ignored else _target(element, operator))
     return outputs
 
 

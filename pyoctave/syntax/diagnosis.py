@@ -9,9 +9,8 @@ from pyoctave.errors import Location, ParseError
 from pyoctave.syntax.keywords import CLOSERS, DIVIDERS, KEYWORDS
 from pyoctave.syntax.lexer import Lexer
 from pyoctave.syntax.table import END
-from pyoctave.syntax.tokens import Refusal, Token
+from pyoctave.syntax.tokens import PARTNERS, Refusal, Token, open_brackets
 
-_PARTNERS = {"(": ")", ".(": ")", "[": "]", "{": "}"}
 _OPERANDS = {"NAME", "NUMBER", "STRING"}
 _VALUE_ENDS = _OPERANDS | {"FIELD", ")", "]", "}", "'"}
 _MIXED_ENDINGS = (
@@ -82,13 +81,13 @@ def _explain(refusal: Refusal, lexer: Lexer, lines: list[str]) -> tuple[str, Tok
     for pattern, hint in _HABITS:
         if re.search(pattern, text[:end_column]):
             return hint, None
-    if token[0] in ")]}" and not _open_brackets(before):
+    if token[0] in ")]}" and not open_brackets(before):
         return f"this {token[0]} closes nothing", None
-    for bracket in _open_brackets(before)[-1:]:
-        closer = _PARTNERS[bracket[0]]
+    for bracket in open_brackets(before)[-1:]:
+        closer = PARTNERS[bracket[0]]
         if token[0] in ")]}" and token[0] != closer:
             return f"the {bracket[0][-1]} on line {bracket[2][0]} is closed by {token[0]}", None
-        if bracket in _open_brackets(lexer.tokens):
+        if bracket in open_brackets(lexer.tokens):
             return f"the {bracket[0][-1]} on line {bracket[2][0]} is never closed", bracket
     if token[0] == END and lexer.blocks:
         keyword, _, at = culprit = _unclosed_block(lexer, lines)
@@ -107,16 +106,6 @@ def _foreign_character(rest: str) -> str:
         return f"{character} only looks like {plain}; type a plain {plain} instead"
     name = character if character.isprintable() and character != "\ufffd" else "this character"
     return f"{name} can stand only in a string or a comment"
-
-
-def _open_brackets(tokens: list[Token]) -> list[Token]:
-    brackets: list[Token] = []
-    for token in tokens:
-        if token[0] in _PARTNERS:
-            brackets.append(token)
-        elif brackets and token[0] == _PARTNERS[brackets[-1][0]]:
-            brackets.pop()
-    return brackets
 
 
 def _unclosed_block(lexer: Lexer, lines: list[str]) -> Token:

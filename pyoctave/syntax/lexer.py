@@ -77,6 +77,7 @@ class Lexer:
         self.blocks: list[Token] = []  # the keywords of the open blocks
         self.closed: list[tuple[Token, Token]] = []  # the two ends of each finished block
         self.assigned: set[str] = set()  # the variables seen so far in this function
+        self.outer_scopes: list[tuple[set[str], Container[str]]] = []
         self.in_signature = False
         self.in_preamble = False  # the function has had no statement but `arguments` blocks
         self.continued = -1  # where the last `...` line ended
@@ -132,7 +133,7 @@ class Lexer:
         elif self.inside == TOP and self.last in _STATEMENT_STARTS:
             self.first_word(text, at)
         else:
-            if self.in_signature:
+            if self.in_signature and self.inside != TOP:
                 self.assigned.add(text)
             self.tokens.append(("NAME", text, at))
             self.last = "NAME"
@@ -186,7 +187,7 @@ class Lexer:
         elif text.startswith("end") or text == "until":
             self.emit("until" if text == "until" else "end", text, at)
             if self.blocks:
-                self.closed.append((self.blocks.pop(), self.tokens[-1]))
+                self.close_block()
         else:
             if text in ("break", "continue") and not self.in_loop():
                 raise Refusal(at, f"{text} must appear within a loop")
@@ -199,10 +200,17 @@ class Lexer:
         self.emit(keyword, keyword, at)
         self.blocks.append(self.tokens[-1])
         if keyword == "function":
-            self.assigned = set()
-            self.variables = ()
+            self.outer_scopes.append((self.assigned, self.variables))
+            self.assigned, self.variables = set(), ()
             self.in_signature = True
         self.in_preamble = keyword in ("function", "arguments")
+
+    def close_block(self) -> None:
+        opener = self.blocks.pop()
+        self.closed.append((opener, self.tokens[-1]))
+        if opener[0] == "function":
+            self.assigned, self.variables = self.outer_scopes.pop()
+            self.in_signature = False
 
     def in_loop(self) -> bool:
         for keyword, _, _ in reversed(self.blocks):

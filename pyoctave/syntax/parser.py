@@ -29,28 +29,35 @@ def normalize(source: str) -> str:
     return source.removeprefix(_BYTE_ORDER_MARK).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def parse(
-    source: str, file: str = "", variables: Container[str] = (), *, typed: bool = False
-) -> Block:
+def parse(source: str, file: str = "", variables: Container[str] = ()) -> Block:
     """The statements of `source`, which has a character per byte. Raises `ParseError`.
 
-    A statement that starts with one of `variables` and an operator is not a command. `typed` says
-    that more lines may follow, so that the end of the text closes no function or comment.
+    A statement that starts with one of `variables` and an operator is not a command.
     """
     source = normalize(source)
     lexer = Lexer(source if source.endswith("\n") else source + "\n", file, variables)
-    tokens = lexer.read()
     try:
-        if not typed:
-            tokens = _close_functions(tokens, lexer)
-        block = _run(tokens)
-        if typed and lexer.continued == len(lexer.source):
-            raise Refusal(tokens[-1][2], incomplete=True)
+        return _run(_close_functions(lexer.read(), lexer))
     except Refusal as refusal:
         from pyoctave.syntax.diagnosis import parse_error
 
         raise parse_error(refusal, lexer, source) from None
-    return block
+
+
+def awaited(lines: str, variables: Container[str] = ()) -> str | None:
+    """None if these whole lines need no more, whether or not they are right.
+
+    Otherwise a pattern that the line which finishes them will contain, so that a reader need not
+    ask again after each line. Here, the end of the text closes no function or comment.
+    """
+    lexer = Lexer(normalize(lines), "", variables)
+    try:
+        _run(lexer.read())
+    except Refusal as refusal:
+        if not refusal.incomplete:
+            return None
+        return r"\b(end|until)" if lexer.blocks else r"[]})]" if lexer.outside else ""
+    return "" if lexer.continued == len(lexer.source) else None
 
 
 def _close_functions(tokens: list[Token], lexer: Lexer) -> list[Token]:

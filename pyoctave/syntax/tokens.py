@@ -10,6 +10,7 @@ from pyoctave.syntax.tree import Span
 Token: TypeAlias = tuple[str, Any, Span]
 
 DEEPEST = 200  # brackets and blocks; the stages that follow recurse on the tree
+PARTNERS = {"(": ")", ".(": ")", "[": "]", "{": "}"}
 
 
 class Refusal(Exception):
@@ -23,3 +24,13 @@ class Refusal(Exception):
 
 def too_deep(at: Span) -> Refusal:
     return Refusal(at, "nesting is too deep", f"code may nest at most {DEEPEST} levels deep")
+
+
+def open_brackets(tokens: list[Token]) -> list[Token]:
+    brackets: list[Token] = []
+    for token in tokens:
+        if token[0] in PARTNERS:
+            brackets.append(token)
+        elif brackets and token[0] == PARTNERS[brackets[-1][0]]:
+            brackets.pop()
+    return brackets

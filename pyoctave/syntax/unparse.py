@@ -80,6 +80,7 @@ class _Printer:
                 return f"{name}@{class_name}"
             case tree.MetaClass(class_name):
                 return f"?{class_name}"
+        raise TypeError(f"{type(node).__name__} is not an expression")
 
     def listed(self, nodes: tuple[Expression, ...], in_row: bool = False) -> str:
         return ", ".join(self.text(node, in_row) for node in nodes)

@@ -1,0 +1,5 @@
+"""`python -m pyoctave`."""
+
+from pyoctave.frontend.cli import main
+
+raise SystemExit(main())

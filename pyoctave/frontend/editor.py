@@ -1,0 +1,211 @@
+"""Line editing at the prompt, on prompt_toolkit."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from prompt_toolkit import ANSI, PromptSession
+from prompt_toolkit.application import get_app
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.enums import DEFAULT_BUFFER
+from prompt_toolkit.filters import Condition, has_focus, is_done
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory, InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout.processors import AfterInput, ConditionalProcessor
+from prompt_toolkit.lexers import Lexer
+from prompt_toolkit.styles import Style
+
+from pyoctave.frontend.completion import completions, signature, tokens_of
+from pyoctave.frontend.terminal import TerminalConsole
+from pyoctave.library.interactive.prompt import Prompt, prompt_text
+from pyoctave.library.interactive.report import readable
+from pyoctave.runtime.console import POLL_SECONDS, Console
+from pyoctave.runtime.interpreter import Interpreter
+from pyoctave.syntax.keywords import CLOSERS, DIVIDERS, KEYWORDS
+from pyoctave.syntax.parser import awaited
+from pyoctave.values.convert import from_unicode
+
+INDENT = "  "
+_STYLE = {
+    "keyword": "ansiblue bold",
+    "number": "ansicyan",
+    "string": "ansigreen",
+    "comment": "ansibrightblack italic",
+    "signature": "ansibrightblack",
+}
+_CLASSES = {"NUMBER": "number", "STRING": "string", "WORD": "string", "LAST": "keyword"}
+_CLASSES |= dict.fromkeys([*KEYWORDS, *CLOSERS], "keyword")
+
+
+def read(editing: PromptSession[str], prompt: str, console: Console) -> str | None:
+    """What the user enters, or None for Ctrl-D. Figure windows stay live meanwhile."""
+
+    async def keep_windows_live() -> None:
+        while console.on_idle:
+            console.idle()
+            await asyncio.sleep(POLL_SECONDS)
+
+    def start() -> None:
+        editing.app.create_background_task(keep_windows_live())
+
+    console.flush()
+    try:
+        return from_unicode(editing.prompt(ANSI(readable(prompt)), pre_run=start))
+    except EOFError:
+        return None
+
+
+class _Highlighter(Lexer):
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        lines = document.lines
+        marks: list[list[tuple[int, int, str]]] = [[] for _ in lines]
+        for kind, _, (line, column, end_line, end) in tokens_of(document.text):
+            if line == end_line <= len(lines) and kind not in ("NEWLINE", ",", ";"):
+                unclosed = kind == "FAULT" and lines[line - 1][column : column + 1] in "'\""
+                marks[line - 1].append(
+                    (column, end, "string" if unclosed else _CLASSES.get(kind, ""))
+                )
+
+        def fragments(number: int) -> StyleAndTextTuples:
+            text, done = lines[number], 0
+            found: StyleAndTextTuples = []
+            for column, end, name in marks[number]:
+                if column >= done:
+                    found += [("", text[done:column]), (f"class:{name}", text[column:end])]
+                    done = end
+            code, *comment = re.split(r"(?=[%#]|\.\.\.)", text[done:], maxsplit=1)
+            return [*found, ("", code), ("class:comment", "".join(comment))]
+
+        return fragments
+
+
+class _Names(Completer):
+    def __init__(self, session: Interpreter) -> None:
+        self.session = session
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        self.session.path.refresh()
+        length, found = completions(self.session, document.text_before_cursor)
+        return (Completion(text, -length) for text in found)
+
+
+class _SavedHistory(FileHistory):
+    """A history that cannot be read or saved is no reason to stop working."""
+
+    def __init__(self) -> None:
+        root = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA")
+        self.folder = os.path.join(root or os.path.expanduser("~/.local/state"), "pyoctave")
+        super().__init__(os.path.join(self.folder, "history"))
+
+    def load_history_strings(self) -> Iterable[str]:
+        with suppress(OSError):
+            return super().load_history_strings()
+        return []
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError, UnicodeError):
+            os.makedirs(self.folder, mode=0o700, exist_ok=True)
+            super().store_string(string)
+
+
+class Editor:
+    """Reads whole commands. Enter runs the text if it is complete, and else adds a line."""
+
+    def __init__(self, session: Interpreter, console: TerminalConsole, saved: bool) -> None:
+        self.session, self.console, self.saved = session, console, saved
+        self.editing = self._open()
+
+    def serve(self, prompt: Prompt) -> None:
+        prompt.editor, prompt.forget_history = self.read_command, self._forget
+        prompt.history += map(from_unicode, list(self.editing.history.load_history_strings())[::-1])
+
+    def read_command(self, prompt: str) -> str | None:
+        self.console.write("\n" if self.console.open_line else "")
+        try:
+            command = read(self.editing, prompt, self.console)
+        except KeyboardInterrupt:
+            return ""
+        self.console.note(prompt, command or "")
+        return command
+
+    def _open(self) -> PromptSession[str]:
+        return PromptSession(
+            multiline=True,
+            prompt_continuation=self._continuation,
+            history=_SavedHistory() if self.saved else InMemoryHistory(),
+            enable_history_search=True,
+            enable_suspend=True,
+            lexer=_Highlighter(),
+            style=Style.from_dict(_STYLE),
+            completer=_Names(self.session),
+            reserve_space_for_menu=4,
+            key_bindings=self._keys(),
+            input_processors=[ConditionalProcessor(AfterInput(self._signature), ~is_done)],
+        )
+
+    def _forget(self) -> None:
+        if isinstance(history := self.editing.history, FileHistory):
+            with suppress(FileNotFoundError):
+                os.remove(history.filename)
+        self.editing = self._open()
+
+    def _continuation(self, width: int, line: int, wraps: int) -> Any:
+        return "" if wraps else ANSI(readable(prompt_text(self.session, "PS2")).rjust(width))
+
+    def _signature(self) -> StyleAndTextTuples:
+        """As many forms of the call as fit beside the text."""
+        document = self.editing.default_buffer.document
+        forms = signature(self.session, document.text_before_cursor)
+        room = get_app().output.get_size().columns - len(document.lines[-1]) - 12
+        while len(forms) > 1 and len("  |  ".join(forms)) > room:
+            forms.pop()
+        return [("class:signature", "    " + "  |  ".join(forms))] if forms else []
+
+    def _keys(self) -> KeyBindings:
+        keys, typing = KeyBindings(), has_focus(DEFAULT_BUFFER)
+
+        @Condition
+        def at_line_start() -> bool:
+            return not get_app().current_buffer.document.current_line_before_cursor.strip()
+
+        @keys.add("enter", filter=typing)
+        def enter(event: KeyPressEvent) -> None:
+            buffer = event.current_buffer
+            if buffer.complete_state and buffer.complete_state.current_completion:
+                buffer.complete_state = None
+                return
+            line = buffer.document.current_line_before_cursor
+            word = re.match(r"\s*(\w*)", line)[1]  # type: ignore[index]
+            closes = word in DIVIDERS or word in ("end", *CLOSERS.values())
+            above = buffer.document.text_before_cursor.split("\n")[:-1]
+            if closes and above and line.startswith(_indentation(above)) and line[0] == " ":
+                buffer.delete_before_cursor(len(line))
+                buffer.insert_text(line.removeprefix(INDENT))
+            if awaited(from_unicode(buffer.text) + "\n", self.session.frame.names()) is None:
+                buffer.validate_and_handle()
+            else:
+                add_line(event)
+
+        @keys.add("escape", "enter", filter=typing)
+        def add_line(event: KeyPressEvent) -> None:
+            buffer = event.current_buffer
+            buffer.insert_text("\n" + _indentation(buffer.document.text_before_cursor.split("\n")))
+
+        @keys.add("tab", filter=typing & at_line_start)
+        def indent(event: KeyPressEvent) -> None:
+            event.current_buffer.insert_text(INDENT)
+
+        return keys
+
+
+def _indentation(lines: list[str]) -> str:
+    """For the line after these."""
+    kinds = [token[0] for token in tokens_of("\n".join(lines))]
+    return INDENT * sum((kind in CLOSERS) - (kind in ("end", "until")) for kind in kinds)

@@ -1,0 +1,104 @@
+"""The Jupyter kernel. Jupyter starts it as `python -m pyoctave.frontend.kernel -f FILE`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from base64 import b64encode
+from typing import Any
+
+from ipykernel.kernelapp import IPKernelApp
+from ipykernel.kernelbase import Kernel
+
+from pyoctave import __version__
+from pyoctave.errors import Exit
+from pyoctave.frontend.completion import called_function, completions
+from pyoctave.frontend.notebook import Notebook
+from pyoctave.frontend.programs import attempt, run_startup_files
+from pyoctave.library.interactive.help import help_page
+from pyoctave.library.interactive.report import readable
+from pyoctave.syntax.parser import awaited
+from pyoctave.values.convert import from_unicode
+
+Reply = dict[str, Any]
+
+
+class OctaveKernel(Kernel):
+    implementation = "pyoctave"
+    implementation_version = __version__
+    banner = f"pyoctave {__version__}"
+    language_info = {
+        "name": "octave",
+        "version": "10",
+        "mimetype": "text/x-octave",
+        "file_extension": ".m",
+        "codemirror_mode": "octave",
+        "pygments_lexer": "octave",
+    }
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.notebook = Notebook(self.raw_input, self._show_image)
+        self.interpreter = self.notebook.session.interpreter
+        run_startup_files(self.notebook.session)
+
+    def _show_image(self, image: bytes) -> None:
+        data = {"image/png": b64encode(image).decode(), "text/plain": "<Figure>"}
+        self.send_response(self.iopub_socket, "display_data", {"data": data, "metadata": {}})
+
+    async def do_execute(
+        self,
+        code: str,
+        silent: bool,
+        store_history: bool = True,
+        user_expressions: Any = None,
+        allow_stdin: bool = False,
+        **options: Any,
+    ) -> Reply:
+        self._allow_stdin = allow_stdin
+        for stream in (sys.stdout, sys.stderr):
+            stream.set_parent(self.get_parent("shell"))  # type: ignore[union-attr]
+        reply: Reply = {"status": "ok", "execution_count": self.execution_count}
+        try:
+            failure = self.notebook.run_cell(re.sub(r"^\s*(\w[\w.]*)\?\s*$", r"help \1", code))
+        except KeyboardInterrupt:
+            failure = "interrupted"
+        except Exit:
+            return reply | {"payload": [{"source": "ask_exit", "keepkernel": False}]}
+        if failure is None:
+            return reply | {"payload": [], "user_expressions": {}}
+        lines = failure.split("\n")
+        error = {"ename": "error", "evalue": lines[0].removeprefix("error: "), "traceback": lines}
+        self.send_response(self.iopub_socket, "error", error)
+        return reply | error | {"status": "error"}
+
+    async def do_complete(self, code: str, cursor_pos: int) -> Reply:
+        length, matches = completions(self.interpreter, code[:cursor_pos])
+        place = {"cursor_start": cursor_pos - length, "cursor_end": cursor_pos}
+        return {"status": "ok", "matches": matches, "metadata": {}, **place}
+
+    async def do_inspect(
+        self, code: str, cursor_pos: int, detail_level: int = 0, omit_sections: Any = ()
+    ) -> Reply:
+        """Help on the word at the cursor, or else on the function that is being called."""
+        before, after = code[:cursor_pos], code[cursor_pos:]
+        word = re.split(r"\W", before)[-1] + re.split(r"\W", after)[0]
+        is_variable = self.interpreter.base.get(word) is not None
+        names = ["" if is_variable else word, called_function(self.interpreter, before)]
+        pages = (help_page(self.interpreter, from_unicode(name)) for name in names if name)
+        page = next(filter(None, pages), None)
+        data = {"text/plain": readable(page)} if page else {}
+        return {"status": "ok", "found": bool(page), "data": data, "metadata": {}}
+
+    async def do_is_complete(self, code: str) -> Reply:
+        if awaited(from_unicode(code) + "\n") is None:
+            return {"status": "complete"}
+        return {"status": "incomplete", "indent": "  "}
+
+    async def do_shutdown(self, restart: bool) -> Reply:
+        attempt(self.notebook.session, self.notebook.session.close)
+        return {"status": "ok", "restart": restart}
+
+
+if __name__ == "__main__":
+    IPKernelApp.launch_instance(kernel_class=OctaveKernel)

@@ -1,0 +1,68 @@
+"""A session in a notebook: what the Jupyter kernel and the IPython magic share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+
+from pyoctave.errors import OctaveError
+from pyoctave.graphics.screen import Screen
+from pyoctave.library.interactive.prompt import Prompt
+from pyoctave.library.interactive.report import readable, report
+from pyoctave.runtime.console import Console, python_stream
+from pyoctave.session import Session
+from pyoctave.values.convert import from_unicode
+
+MOST_IMAGES = 30  # at the pauses of one cell: a program may pause after each of thousands of plots
+
+
+class Notebook(Console):
+    """Text goes to `sys.stdout` and `sys.stderr`, which Jupyter streams to the cell.
+
+    `ask` gives the user's answer to a prompt, or raises EOFError. `show_image` takes a PNG.
+    """
+
+    def __init__(self, ask: Callable[[str], str], show_image: Callable[[bytes], None]) -> None:
+        super().__init__(python_stream("stdout"), python_stream("stderr"))
+        self._ask, self._show_image = ask, show_image
+        self._images = 0
+        self.session = Session(console=self)
+        self._screen = self.session.interpreter.state(Screen)
+        self._screen.embedded = True
+
+    def run_cell(self, code: str) -> str | None:
+        """Returns the report of the error that ended it, if one did."""
+        interpreter, self._images = self.session.interpreter, 0
+        prompt = interpreter.state(Prompt)
+        prompt.history.append(from_unicode(code))
+        for action in prompt.before_command:
+            action()
+        try:
+            try:
+                self.session.eval(code)
+            finally:
+                with self.session.active():
+                    self._show_figures()
+        except OctaveError as error:
+            return readable(report(interpreter, error)).rstrip()
+        return None
+
+    def _show_figures(self) -> None:
+        self.flush()
+        for image in self._screen.changed_images():
+            self._images += 1
+            self._show_image(image)
+
+    def wait_for_key(self) -> None:
+        if self._images < MOST_IMAGES:
+            self._show_figures()
+
+    def read_line(self, prompt: str) -> str | None:
+        self._show_figures()
+        try:
+            return from_unicode(self._ask(readable(prompt)))
+        except (EOFError, NotImplementedError):  # the latter from a front end that cannot ask
+            return None
+
+    def show_progress(self, line: str, finished: bool) -> None:
+        sys.stdout.write(f"\r{readable(line)}" + "\n" * finished)

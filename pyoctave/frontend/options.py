@@ -1,0 +1,84 @@
+"""The command line's options. They are read by hand, since argparse would slow every start."""
+
+from __future__ import annotations
+
+USAGE = """\
+usage: pyoctave [OPTION ...] [FILE.m | FILE.mlx [ARGUMENT ...]]
+
+Run a file, the code given to --eval, or a program on standard input. With none, open the prompt.
+
+  -e, --eval CODE       run CODE
+  -p, --path DIR        look for functions and data in DIR too
+      --persist         open the prompt afterwards
+      --figures DIR     save each figure in DIR as a PNG, and open no windows
+  -i, --interactive     prompt, and go on after errors, even when the input is no terminal
+  -q, --quiet           print no greeting
+  -f, --norc            do not run .octaverc files
+  -H, --no-history      neither read nor save the command history
+      --no-line-editing read plain lines at the prompt
+  -x, --echo-commands   print each statement of a file before it runs
+  -W, --no-window-system  open no windows
+      --native=MODE     compile loops to machine code: auto (when they are hot), off or always
+      --explain-native  say which loops were compiled, and why others were not
+      --install-kernel  register pyoctave as a Jupyter kernel
+  -v, --version         print the version
+  -h, --help            print this help
+"""
+
+_WITH_VALUE = {"eval", "path", "figures", "native"}
+_SWITCHES = {
+    *("persist", "interactive", "quiet", "norc", "no-history", "no-line-editing", "echo-commands"),
+    *("no-window-system", "explain-native", "install-kernel", "version", "help"),
+    # These ask Octave for what pyoctave always does.
+    *("no-gui", "no-gui-libs", "line-editing", "no-init-path", "no-init-site", "no-site-file"),
+}
+_SYNONYMS = {"silent": "quiet"} | dict.fromkeys(
+    ("no-init-all", "no-init-user", "no-init-file"), "norc"
+)
+_LETTERS = {
+    "e": "eval",
+    "p": "path",
+    "i": "interactive",
+    "q": "quiet",
+    "f": "norc",
+    "H": "no-history",
+    "x": "echo-commands",
+    "W": "no-window-system",
+    "G": "no-gui",
+    "v": "version",
+    "h": "help",
+}
+
+
+class UsageError(Exception):
+    pass
+
+
+def read_options(words: list[str]) -> tuple[dict[str, list[str]], list[str]]:
+    """The values given to each option, by its long name; then the file and its arguments."""
+    options: dict[str, list[str]] = {}
+    rest = list(words)
+    while rest and rest[0].startswith("-") and rest[0] != "-":
+        word = rest.pop(0)
+        if word == "--":
+            break
+        if word.startswith("--"):
+            name, attached, value = word[2:].partition("=")
+            name = _SYNONYMS.get(name, name)
+        else:
+            name, attached, value = _LETTERS.get(word[1], ""), word[2:], word[2:]
+            if attached and name not in _WITH_VALUE:  # -qf
+                rest.insert(0, f"-{attached}")
+                attached = ""
+        if name not in _WITH_VALUE and (name not in _SWITCHES or attached):
+            raise UsageError(f"unrecognized option '{word}'")
+        if name in _WITH_VALUE and not attached:
+            if not rest:
+                raise UsageError(f"option '{word}' needs a value")
+            value = rest.pop(0)
+        options.setdefault(name, []).append(value)
+    if options.get("native", ["auto"])[-1] not in ("auto", "off", "always"):
+        raise UsageError("--native must be auto, off or always")
+    if "eval" in options and rest:
+        raise UsageError('--eval "CODE" and script file are mutually exclusive options')
+    return options, rest

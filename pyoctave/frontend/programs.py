@@ -1,0 +1,133 @@
+"""A session from start to end, as the command line asks for it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from pyoctave.errors import Exit, OctaveError
+from pyoctave.frontend.terminal import TerminalConsole
+from pyoctave.graphics.screen import Screen
+from pyoctave.session import Session
+from pyoctave.values.convert import from_unicode
+
+Options = dict[str, list[str]]
+
+
+def run(options: Options, operands: list[str]) -> int:
+    """Returns the exit status."""
+    native: Any = options.get("native", ["auto"])[-1]
+    session = Session(
+        console=TerminalConsole(), native=native, explain_native="explain-native" in options
+    )
+    try:
+        status = 0 if _work(session, options, operands) else 1
+    except Exit as ending:
+        status = ending.status
+    finally:
+        try:
+            attempt(session, session.close)
+        except Exit as ending:
+            status = ending.status
+    return status
+
+
+def attempt(session: Session, action: Callable[..., object], *arguments: Any) -> bool:
+    """Do something, and report an error in it. Says whether it went well."""
+    try:
+        action(*arguments)
+    except OctaveError as error:
+        from pyoctave.library.interactive.report import print_report
+
+        print_report(session.interpreter, error)
+        return False
+    return True
+
+
+def _work(session: Session, options: Options, operands: list[str]) -> bool:
+    _prepare(session, options, operands)
+    file = operands[0] if operands and operands[0] != "-" else None
+    succeeded = True
+    try:
+        if file:
+            succeeded = attempt(session, _run_file, session, file)
+        elif "eval" in options:
+            succeeded = attempt(session, session.eval, " ".join(options["eval"]))
+    except KeyboardInterrupt:
+        if "persist" not in options:
+            raise
+    if "persist" in options or not (file or "eval" in options):
+        from pyoctave.frontend.repl import converse
+
+        return converse(session, options)
+    if session.interpreter.console.interactive:
+        attempt(session, _show_figures, session)
+    return succeeded
+
+
+def _prepare(session: Session, options: Options, operands: list[str]) -> None:
+    interpreter = session.interpreter
+    interpreter.arguments = operands[1:] if operands else sys.argv[1:]
+    if operands:
+        interpreter.program = operands[0]
+    fit_to_terminal(session)
+    if "figures" in options:
+        interpreter.state(Screen).folder = os.path.abspath(options["figures"][-1])
+    if "no-window-system" in options:
+        interpreter.state(Screen).windowless = True
+    for folders in reversed(options.get("path", [])):
+        attempt(session, partial(session.call, "addpath", folders, nargout=0))
+    if "norc" not in options:
+        run_startup_files(session)
+    if "echo-commands" in options:
+        session.eval("echo on all")
+
+
+def fit_to_terminal(session: Session) -> None:
+    """Split wide matrices at the terminal's width. Output that goes elsewhere keeps 80 columns."""
+    if sys.stdout.isatty():
+        from pyoctave.display.settings import Settings
+
+        settings, (width, height) = session.interpreter.state(Settings), os.get_terminal_size()
+        settings.width, settings.height = width or settings.width, height or settings.height
+
+
+def run_startup_files(session: Session) -> None:
+    home = os.path.expanduser("~")
+    settings = os.environ.get("XDG_CONFIG_HOME") or os.path.join(home, ".config")
+    files = [os.path.join(settings, "octave", "octaverc"), os.path.join(home, ".octaverc")]
+    found = (os.path.realpath(file) for file in [*files, ".octaverc"] if os.path.isfile(file))
+    for file in dict.fromkeys(found):
+        attempt(session, _source, session, file)
+
+
+def _source(session: Session, file: str) -> None:
+    with session.active() as interpreter:
+        interpreter.run_file(file)
+
+
+def _run_file(session: Session, file: str) -> None:
+    if not os.path.exists(file):
+        message = f"no such file, '{from_unicode(os.path.abspath(file))}'"
+        raise OctaveError(message, missing_file=from_unicode(file))
+    if not file.lower().endswith(".mlx"):
+        session.run(file)
+        return
+    from pyoctave.frontend.live_scripts import code_of
+
+    path = os.path.abspath(file)
+    session.add_path(os.path.dirname(path))
+    with session.active() as interpreter:
+        interpreter.run_unit(interpreter.lookup.compile(code_of(path), path))
+
+
+def _show_figures(session: Session) -> None:
+    with session.active() as interpreter:
+        screen = interpreter.state(Screen)
+        screen.refresh()
+        if (desktop := screen.desktop()) and desktop.windows:
+            interpreter.console.write_error("Close the figures, or press Ctrl-C, to end.\n")
+            screen.wait_until_closed()

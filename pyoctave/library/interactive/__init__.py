@@ -1,0 +1,1 @@
+"""Working with a person: the prompt, help, error reports and the debugger."""

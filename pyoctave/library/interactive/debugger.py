@@ -1,0 +1,246 @@
+"""Stopping a program, and the prompt where it has stopped.
+
+Compiled code carries the lines of its `.m` file, so Python's own tracing sees Octave statements.
+The trace function is set only while there is something to stop for, or to echo.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from types import FrameType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pyoctave.errors import Location, OctaveError
+from pyoctave.library.interactive.prompt import Prompt, read_command
+from pyoctave.library.interactive.report import print_report
+from pyoctave.library.interactive.statements import Outline
+from pyoctave.library.system.settings import setting
+from pyoctave.runtime.loops import Return
+from pyoctave.runtime.traces import compiled_frames, running_locations
+from pyoctave.values.convert import from_unicode
+
+if TYPE_CHECKING:
+    from pyoctave.runtime.frames import Frame
+    from pyoctave.runtime.interpreter import Interpreter
+
+PROMPT = "debug> "
+ANY_DEPTH = sys.maxsize
+
+outline = lru_cache(maxsize=64)(Outline)
+
+
+class Quit(KeyboardInterrupt):
+    """`dbquit`: like Ctrl-C, it ends the program, and `try` does not catch it."""
+
+
+class Level(NamedTuple):
+    """A running function or script, and its workspace. The top level has no place."""
+
+    place: Location | None
+    frame: Frame
+
+    @property
+    def name(self) -> str:
+        return qualified(self.place.name, self.place.file) if self.place else ""
+
+    def describe(self) -> str:
+        if not self.place:
+            return "at top level"
+        return (
+            f"stopped in {self.name} at line {self.place.line} [{from_unicode(self.place.file)}] "
+        )
+
+
+class Stop:
+    def __init__(self, levels: list[Level]) -> None:
+        self.levels = levels  # innermost first
+        self.selected = 0
+        self.is_over = False
+
+
+def qualified(name: str, file: str) -> str:
+    """A subfunction's name starts with its file's."""
+    stem = from_unicode(os.path.splitext(os.path.basename(file))[0])
+    return name if not stem or name == stem or not name.isidentifier() else f"{stem}>{name}"
+
+
+def levels_of(session: Interpreter) -> list[Level]:
+    """Scripts and anonymous functions run in the workspace of whatever called them."""
+    frames = list(dict.fromkeys(map(session.frame_at, range(len(session.stack)))))
+    levels = []
+    for place in running_locations():
+        if place.name:
+            levels.append(Level(place, frames[-1]))
+            if frames[-1].name == place.name:
+                frames.pop()
+    return [*levels, Level(None, session.base)]
+
+
+def _depth() -> int:
+    return sum(1 for place in running_locations() if place.name)
+
+
+class Debugger:
+    session: Interpreter
+
+    def __init__(self) -> None:
+        self.breakpoints: dict[tuple[str, int], str] = {}  # the condition, by `source_key` and line
+        self.stops_on_error = False
+        self.echo = ""  # "on" for scripts, "all" for functions too
+        self.stops: list[Stop] = []
+        self.step_depth = 0  # stop at the next statement that is at most this deep
+        self.steps_left = 0
+        self.is_tracing = False
+
+    @staticmethod
+    def of(session: Interpreter) -> Debugger:
+        debugger = session.state(Debugger)
+        if not hasattr(debugger, "session"):
+            debugger.session = session
+            # Python drops a trace function that an exception, such as Ctrl-C, passes through.
+            session.state(Prompt).before_command.append(debugger.update)
+        return debugger
+
+    def update(self) -> None:
+        """Start or end tracing, as the breakpoints and the rest now require."""
+        wanted = bool(self.breakpoints or self.stops_on_error or self.echo or self.steps_left)
+        if wanted or self.is_tracing:
+            sys.settrace(self._on_call if wanted else None)
+            for frame in compiled_frames(sys._getframe()) if wanted else ():
+                frame.f_trace = frame.f_trace or self._tracer(frame, is_running=True)
+                frame.f_trace_lines = self._wants_lines(frame)
+        if wanted != self.is_tracing:
+            self.is_tracing = self.session.debugging = wanted
+            self.session.lookup.relink()
+
+    def close(self) -> None:
+        if self.is_tracing:
+            sys.settrace(None)
+
+    def resume(self, steps: int = 0, depth: int = ANY_DEPTH) -> None:
+        self.stops[-1].is_over = True
+        self.steps_left, self.step_depth = steps, depth
+
+    def stop(self) -> None:
+        """Take commands in the workspace of the running code, until one of them resumes it."""
+        session, stop = self.session, Stop(levels_of(self.session))
+        if place := stop.levels[0].place:
+            line = outline(place.source).lines[place.line - 1]
+            session.console.write(f"{stop.levels[0].describe()}\n{place.line}: {line}\n")
+        self.steps_left = 0
+        self.stops.append(stop)
+        try:
+            while not stop.is_over:
+                self._take_command(stop)
+        finally:
+            self.stops.pop()
+        self.update()
+
+    def _take_command(self, stop: Stop) -> None:
+        session = self.session
+        try:
+            command = read_command(session, PROMPT)
+            if command is None:
+                raise Return
+            session.lookup.refresh()
+            session.warnings.printed.clear()
+            sys.call_tracing(session.evaluate, (command, 0, stop.levels[stop.selected].frame))
+        except Return:
+            self.resume()
+        except Quit:
+            raise
+        except KeyboardInterrupt:
+            session.console.write("\n")
+        except Exception as problem:
+            error = session.caught(problem)
+            stopped = sum(1 for _ in running_locations())  # these calls are not the command's
+            error.stack = (error.stack or [])[: -stopped or None]
+            print_report(session, error)
+
+    # Tracing
+
+    def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        unit = frame.f_globals.get("unit")
+        if getattr(unit, "session", None) is not self.session:
+            return None
+        frame.f_trace_lines = self._wants_lines(frame)
+        return self._tracer(frame, is_running=False)
+
+    def _wants_lines(self, frame: FrameType) -> bool:
+        if frame.f_code.co_name in ("", "@<anonymous>"):
+            return False
+        key = source_key(frame.f_globals["unit"])
+        return bool(self.steps_left or self.echo) or any(key == x for x, _ in self.breakpoints)
+
+    def _tracer(self, frame: FrameType, is_running: bool) -> Callable[..., Any]:
+        """The trace function of one call. A statement over several lines is one step."""
+        unit = frame.f_globals["unit"]
+        last_step: Any = None
+        last_offset = frame.f_lasti
+        if is_running:
+            steps = outline(unit.source).steps.get(frame.f_lineno)
+            last_step = steps[-1] if steps else None
+
+        def trace(frame: FrameType, event: str, argument: Any) -> Any:
+            nonlocal last_step, last_offset
+            if event == "line":
+                place = next(running_locations())
+                step = outline(unit.source).step_at(place)
+                is_new = step and (not last_step or step[0] != last_step[0])
+                if step and (is_new or frame.f_lasti <= last_offset):
+                    last_step, last_offset = step, frame.f_lasti
+                    self._on_statement(unit, place, step)
+            elif event == "exception" and isinstance(argument[1], OctaveError):
+                self._on_error(argument[1])
+            elif event == "return" and self.steps_left and not _has_named_caller(frame):
+                self.steps_left = 0
+                self.update()
+            return trace
+
+        return trace
+
+    def _on_statement(self, unit: Any, place: Location, step: tuple[int, ...]) -> None:
+        if self.echo == "all" or self.echo and not unit.definition_of(place.name):
+            prefix = setting(self.session, "PS4")
+            lines = outline(unit.source).lines[step[0] - 1 : step[2]]
+            self.session.console.write("".join(f"{prefix}{line}\n" for line in lines))
+        if self.steps_left and _depth() <= self.step_depth:
+            self.steps_left -= 1
+            if not self.steps_left:
+                self.stop()
+                return
+        condition = self.breakpoints.get((source_key(unit), step[0]))
+        if condition is not None and self._holds(condition):
+            self.stop()
+
+    def _holds(self, condition: str) -> bool:
+        """A condition that fails to run stops the program, so that it can be put right."""
+        try:
+            return not condition or self.session.evaluate(f"({condition}) && true", 1)
+        except OctaveError as error:
+            message = f"error: in the breakpoint's condition: {error.message}\n"
+            self.session.console.write_error(message)
+            return True
+
+    def _on_error(self, error: OctaveError) -> None:
+        if not self.stops_on_error or self.stops or error.details.get("reported"):
+            return
+        places = list(running_locations())
+        is_caught = any(outline(place.source).is_guarded(place) for place in places)
+        if not is_caught and any(place.name for place in places):
+            error.stack = error.stack or places
+            print_report(self.session, self.session.caught(error))
+            error.details["reported"] = True
+            self.stop()
+
+
+def source_key(unit: Any) -> str:
+    """What a breakpoint belongs to: a file, or the text of a function typed at the prompt."""
+    return unit.file or unit.source
+
+
+def _has_named_caller(frame: FrameType) -> bool:
+    return any(caller.f_code.co_name for caller in compiled_frames(frame.f_back))
