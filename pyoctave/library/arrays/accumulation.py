@@ -109,10 +109,10 @@ def _combined(
     if not used.size:
         return used, np.empty(0, CELL if _returns_cell(function) else DOUBLE)
     groups = np.split(gathered[:, None], starts)[1:]
-    results = [function(1, simplify(group)) for group in groups]
-    if any(count_of(result) != 1 for result in results):
+    answers = [function(1, simplify(group)) for group in groups]
+    if any(count_of(answer) != 1 for answer in answers):
         raise OctaveError("accumarray: FCN must return a scalar or a 1x1 cell array")
-    return used, array(concatenate(results, 0, "vertcat")).ravel()
+    return used, array(concatenate(answers, 0, "vertcat")).ravel()
 
 
 def _returns_cell(function: Function) -> bool:

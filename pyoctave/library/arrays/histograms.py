@@ -114,7 +114,7 @@ def _edges(data: Array, given: dict[str, Value], whole: bool) -> Array:
     method = text(given.get("binmethod", "auto"), "histcounts: BinMethod must be a string").lower()
     if method == "auto":
         whole = whole or (data == np.floor(data)).all()
-        method = "integers" if whole and high - low <= 50 else "scott"
+        method = "integers" if whole and data.size and high - low <= 50 else "scott"
     if "binwidth" in given:
         width = number(given["binwidth"], "histcounts: BinWidth must be a positive number")
         if not 0 < width < np.inf:

@@ -66,11 +66,11 @@ class Pair:
         places = np.concatenate([chosen, *others])
         from_a = places < self.split
         as_row = self.options.legacy and self.as_row and not self.options.rows
-        return (
-            laid_out(self.members[chosen], self.as_row),
-            index_vector(places[from_a], as_row),
-            index_vector(places[~from_a] - self.split, as_row),
-        )
+        ia = index_vector(places[from_a], as_row)
+        ib = index_vector(places[~from_a] - self.split, as_row)
+        if len(places) == 1:
+            ia, ib = (ia, EMPTY) if ia.size else (EMPTY, ib)
+        return laid_out(self.members[chosen], self.as_row), ia, ib
 
 
 @builtin("union")
@@ -128,7 +128,9 @@ def setdiff(a: Value, b: Value, *words: Value) -> Value:
     chosen = pair.only_in(False)
     as_row = pair.as_row if pair.options.legacy else is_row(pair.a)
     kept = laid_out(members(pair.a, pair.options.rows)[chosen], as_row)
-    return kept, pair.outputs(chosen)[1]
+    return kept, np.zeros((1, 0)) if pair.split == 1 and not chosen.size else pair.outputs(chosen)[
+        1
+    ]
 
 
 @builtin("setxor")

@@ -14,6 +14,7 @@ from pyoctave.library.elementary.divisors import warn_if_inexact
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer
 from pyoctave.values.convert import array, doubles, floating, items, rearrange, scalars, simplify
+from pyoctave.values.integers import LIMITS
 from pyoctave.values.kinds import (
     class_of,
     count_of,
@@ -83,7 +84,7 @@ def nchoosek(n: Value, k: Value) -> Value:
         classes = f"N ({class_of(n)}), K ({class_of(k)})"
         raise OctaveError(f"nchoosek: incompatible input types for {classes}")
     ways = _choose(int(array(n).item()), size)
-    held = _as_float(ways) if dtype.kind == "f" else min(ways, np.iinfo(dtype).max)
+    held = _as_float(ways) if dtype.kind == "f" else min(ways, LIMITS[dtype][1])
     result = held if dtype is DOUBLE else simplify(np.array(held, dtype, ndmin=2))
     warn_if_inexact("nchoosek", result)
     return result
@@ -134,8 +135,8 @@ def bincoeff(n: Value, k: Value) -> Value:
         raise OctaveError("bincoeff: N and K must be of common size or scalars")
     if "c" in (kind_of(n), kind_of(k)):
         raise OctaveError("bincoeff: N and K must not be complex")
-    coefficients = np.frompyfunc(_coefficient, 2, 1)
-    return coefficients(doubles(n, "bincoeff"), doubles(k, "bincoeff")).astype(DOUBLE)
+    coefficients = np.vectorize(_coefficient, [DOUBLE])
+    return coefficients(doubles(n, "bincoeff"), doubles(k, "bincoeff"))
 
 
 @builtin("perms")

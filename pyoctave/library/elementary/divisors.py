@@ -36,7 +36,7 @@ def _operands(a: Value, b: Value) -> tuple[Array, Array]:
 def _bezout(a: Any, b: Any) -> tuple[Any, Any, Any]:
     """G, U and V with G = U*A + V*B, for Python integers or for Gaussian ones."""
     gaussian = type(a) is complex
-    rows = [(a, 1, 0), (b, 0, 1)]
+    rows: list[Any] = [(a, 1, 0), (b, 0, 1)]
     if not gaussian:
         rows = [(abs(a), -1 if a < 0 else 1, 0), (abs(b), 0, -1 if b < 0 else 1)]
     elif abs(a) < abs(b):

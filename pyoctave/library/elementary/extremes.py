@@ -40,7 +40,7 @@ def _of_array(extreme: Extreme, elements: Array, axis: int, nargout: int) -> Val
     if not elements.shape[axis]:
         return elements, np.zeros(elements.shape)
     keys = _real_keys(elements)
-    best = extreme.best.reduce(keys, axis, None, None, True)
+    best = extreme.best.reduce(keys, axis, keepdims=True)
     if nargout < 2 and keys is elements:
         return best
     positions = _first_places(extreme, keys, best, axis)
@@ -200,7 +200,7 @@ def declare_running_extreme(name: str, extreme: Extreme, adjective: str) -> None
         if nargout < 2 and keys is elements:
             return best
         changed = (best != np.roll(best, 1, axis)) & (best == best)
-        steps = np.indices(best.shape, sparse=True)[axis]
+        steps: Array = np.indices(best.shape, sparse=True)[axis]
         positions = np.maximum.accumulate(changed * steps, axis)
         return np.take_along_axis(elements, positions, axis), positions + 1.0
 

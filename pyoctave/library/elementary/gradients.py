@@ -136,7 +136,7 @@ class VectorField:
         if len(set(map(shape_of, self.components))) > 1 or self.components[0].ndim != count:
             raise OctaveError(f"{who}: the components must be {count}-D arrays of the same size")
         grids = zip(arguments[:-count], _axes(count))
-        self.spacings = [self._coordinates(*grid) for grid in grids] or [1.0] * count
+        self.spacings: list[Value] = [self._coordinates(*grid) for grid in grids] or [1.0] * count
 
     def _coordinates(self, grid: Value, axis: int) -> Array:
         points = doubles(grid, self.who)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from pyoctave.errors import OctaveError
 from pyoctave.values.arguments import default_axis, with_axis
-from pyoctave.values.convert import numeric
+from pyoctave.values.convert import numeric, sparse
 from pyoctave.values.kinds import count_of, kind_of
 from pyoctave.values.model import Array, Shape, Sparse, Value
 
@@ -61,7 +63,7 @@ def sum_in_order(elements: Array, axis: int) -> Array:
 
     NumPy adds in pairs but must subtract in order, and the signs do not affect the rounding.
     """
-    negated = np.subtract.reduce(elements, axis, None, None, True, 0)
+    negated = np.subtract.reduce(elements, axis, keepdims=True, initial=0)
     return np.subtract(0, negated, negated)
 
 
@@ -78,3 +80,11 @@ def sparse_lines(x: Sparse, dim: Value, complaint: str) -> tuple[Value, int]:
 def from_lines(results: Array, axis: int, shape: Shape) -> Array:
     """One result for each of `sparse_lines`, in the shape of the reduced matrix."""
     return results.reshape(((1, -1), (-1, 1), shape)[axis], order="F")
+
+
+def reduce_sparse(x: Sparse, dim: Value, complaint: str, reduce: Callable[..., Array]) -> Sparse:
+    """`reduce` takes a CSR matrix, and returns a value for each of its rows."""
+    if x.shape == (0, 0):
+        x, dim = sparse(np.zeros((0, 1), x.dtype)), None
+    lines, axis = sparse_lines(x, dim, complaint)
+    return sparse(from_lines(reduce(lines), axis, x.shape))

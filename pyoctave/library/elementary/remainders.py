@@ -27,7 +27,7 @@ def _left_over(x: Array, y: Array | float, whole: np.ufunc, signs: Array | float
     result = whole(quotients)
     result *= y
     np.subtract(x, result, result)
-    if not (y.is_integer() if type(y) is float else (y == np.floor(y)).all()):
+    if not (y.is_integer() if type(y) is float else np.all(y == np.floor(y))):
         # A divisor such as 0.1 is inexact, so a quotient within rounding of whole counts as whole.
         nearest = np.rint(quotients)
         divides = np.abs((quotients - nearest) / nearest) < np.finfo(result.dtype).eps

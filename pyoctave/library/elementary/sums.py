@@ -1,23 +1,20 @@
-"""Sums and products, total and running, and the tests `any` and `all`."""
+"""Sums and products, total and running."""
 
 from __future__ import annotations
-
-from collections.abc import Callable
 
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.library.elementary.reducing import (
     along,
-    from_lines,
     means_all,
     plain_axis,
+    reduce_sparse,
     reducible,
-    sparse_lines,
     sum_in_order,
 )
 from pyoctave.runtime.registry import builtin
-from pyoctave.values.convert import cast, doubles, floating, numeric, sparse
+from pyoctave.values.convert import doubles, floating, numeric, sparse
 from pyoctave.values.kinds import kind_of
 from pyoctave.values.model import DOUBLE, LOGICAL, Array, Range, Sparse, Value
 
@@ -75,14 +72,6 @@ def _compensated_sum(elements: Array, axis: int) -> Array:
     return sum_in_order(elements, axis) + sum_in_order(np.nan_to_num(errors), axis)
 
 
-def _reduce_sparse(x: Sparse, dim: Value, complaint: str, reduce: Callable[..., Array]) -> Sparse:
-    """`reduce` takes a CSR matrix, and returns a value for each of its rows."""
-    if x.shape == (0, 0):
-        x, dim = sparse(np.zeros((0, 1), x.dtype)), None
-    lines, axis = sparse_lines(x, dim, complaint)
-    return sparse(from_lines(reduce(lines), axis, x.shape))
-
-
 def _line_sums(lines: Value) -> Array:
     return lines @ np.ones(lines.shape[1])
 
@@ -98,7 +87,7 @@ def _reduce(who: str, operation: np.ufunc, x: Value, dim: Value, words: list[str
     complaint = f"{who}: invalid dimension DIM = {{}}"
     if type(x) is Sparse and not words:
         reduce = _line_sums if operation is np.add else _line_products
-        return _reduce_sparse(x, dim, complaint, reduce)
+        return reduce_sparse(x, dim, complaint, reduce)
     elements, axis = reducible(_operands(who, x, words, operation.identity), dim, complaint)
     if "extra" in words and elements.dtype.kind in "fc":
         result = _compensated_sum(elements, axis)
@@ -110,7 +99,7 @@ def _reduce(who: str, operation: np.ufunc, x: Value, dim: Value, words: list[str
 def _count_true(x: Array, axis: int) -> Value:
     if x.shape[axis] == x.size:
         return float(np.count_nonzero(x))
-    return np.add.reduce(x, axis, DOUBLE, None, True)
+    return np.add.reduce(x, axis, DOUBLE, keepdims=True)
 
 
 @builtin("sum", scalar=lambda x: x + 0.0)
@@ -131,7 +120,7 @@ def total(x: Value, *arguments: Value) -> Value:
     if type(x) is ndarray and (axis := plain_axis(x, arguments)) is not None:
         if x.dtype is DOUBLE:
             if x.shape[axis] == x.size:
-                return 0.0 - _subtract_all(x, axis, None, None, False, 0.0).item()
+                return 0.0 - _subtract_all(x, axis, initial=0.0).item()
             return sum_in_order(x, axis)
         if x.dtype is LOGICAL:
             return _count_true(x, axis)
@@ -151,7 +140,7 @@ def product(x: Value, *arguments: Value) -> Value:
     Example: prod (1:5)
     """
     if type(x) is ndarray and x.dtype is DOUBLE and (axis := plain_axis(x, arguments)) is not None:
-        return np.multiply.reduce(x, axis, None, None, True)
+        return np.multiply.reduce(x, axis, keepdims=True)
     return _reduce("prod", np.multiply, x, *_options("prod", arguments, "native double"))
 
 
@@ -194,65 +183,3 @@ def declare_running(name: str, operation: np.ufunc, noun: str) -> None:
 
 declare_running("cumsum", np.add, "sum")
 declare_running("cumprod", np.multiply, "product")
-
-
-def _test(who: str, x: Value, dim: Value, needs_all: bool) -> Value:
-    complaint = f"{who}: invalid dimension argument = {{}}"
-    if type(dim) is float and not dim.is_integer():
-        raise OctaveError(f"{who}: DIM must be an integer")
-    dim = None if type(dim) is float and dim == 0 else dim
-    if kind_of(x) in "OV":  # Octave answers, although there is nothing to test
-        return np.zeros((0, 0), bool) if kind_of(x) == "O" else 0.0
-    if type(x) is Sparse:
-        return _reduce_sparse(
-            x, dim, complaint, lambda s: np.diff(s.indptr) >= (s.shape[1] if needs_all else 1)
-        )
-    elements, axis = reducible(numeric(x, who), dim, complaint)
-    if needs_all:
-        return elements.all(axis, keepdims=True)
-    if elements.dtype.kind in "fc":
-        elements = (elements != 0) & (elements == elements)
-    return cast(elements, LOGICAL).any(axis, keepdims=True)
-
-
-@builtin("any", scalar=lambda x: x != 0 and x == x)
-def any_true(x: Value, dim: Value = None) -> Value:
-    """tf = any (x)
-    tf = any (x, dim)
-    tf = any (x, "all")
-
-    True if some element along DIM is neither zero nor NaN. DIM is by default the first dimension
-    longer than 1.
-
-    Example: any ([0 0; 0 5])
-    """
-    if type(x) is bool and dim is None:
-        return x
-    if type(x) is ndarray and (axis := plain_axis(x, () if dim is None else (dim,))) is not None:
-        mask = np.abs(x) > 0 if x.dtype is DOUBLE else x
-        if mask.dtype is LOGICAL:
-            if x.shape[axis] == x.size:
-                return mask.item(mask.argmax())
-            return np.logical_or.reduce(mask, axis, None, None, True)
-    return _test("any", x, dim, False)
-
-
-@builtin("all", scalar=bool)
-def all_true(x: Value, dim: Value = None) -> Value:
-    """tf = all (x)
-    tf = all (x, dim)
-    tf = all (x, "all")
-
-    True if no element along DIM is zero. DIM is by default the first dimension longer than 1.
-
-    Example: all ([1 2; 0 3])
-    """
-    if type(x) is bool and dim is None:
-        return x
-    if type(x) is ndarray and (axis := plain_axis(x, () if dim is None else (dim,))) is not None:
-        mask = x != 0 if x.dtype is DOUBLE else x
-        if mask.dtype is LOGICAL:
-            if x.shape[axis] == x.size:
-                return mask.item(mask.argmin())
-            return np.logical_and.reduce(mask, axis, None, None, True)
-    return _test("all", x, dim, True)

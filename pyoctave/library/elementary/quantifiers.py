@@ -1,0 +1,76 @@
+"""Whether any or all of the elements are true."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pyoctave.errors import OctaveError
+from pyoctave.library.elementary.reducing import plain_axis, reduce_sparse, reducible
+from pyoctave.runtime.registry import builtin
+from pyoctave.values.convert import numeric
+from pyoctave.values.kinds import kind_of
+from pyoctave.values.model import DOUBLE, LOGICAL, Sparse, Value
+
+ndarray = np.ndarray
+
+
+def _test(who: str, x: Value, dim: Value, needs_all: bool) -> Value:
+    complaint = f"{who}: invalid dimension argument = {{}}"
+    if type(dim) is float and not dim.is_integer():
+        raise OctaveError(f"{who}: DIM must be an integer")
+    dim = None if type(dim) is float and dim == 0 else dim
+    if kind_of(x) in "OV":  # Octave answers, although there is nothing to test
+        return np.zeros((0, 0), bool) if kind_of(x) == "O" else 0.0
+    if type(x) is Sparse:
+        return reduce_sparse(
+            x, dim, complaint, lambda s: np.diff(s.indptr) >= (s.shape[1] if needs_all else 1)
+        )
+    elements, axis = reducible(numeric(x, who), dim, complaint)
+    if needs_all:
+        return elements.all(axis, keepdims=True)
+    if elements.dtype.kind in "fc":
+        elements = (elements != 0) & (elements == elements)
+    return elements.any(axis, keepdims=True)
+
+
+@builtin("any", scalar=lambda x: x != 0 and x == x)
+def any_true(x: Value, dim: Value = None) -> Value:
+    """tf = any (x)
+    tf = any (x, dim)
+    tf = any (x, "all")
+
+    True if some element along DIM is neither zero nor NaN. DIM is by default the first dimension
+    longer than 1.
+
+    Example: any ([0 0; 0 5])
+    """
+    if type(x) is bool and dim is None:
+        return x
+    if type(x) is ndarray and (axis := plain_axis(x, () if dim is None else (dim,))) is not None:
+        mask = np.abs(x) > 0 if x.dtype is DOUBLE else x
+        if mask.dtype is LOGICAL:
+            if x.shape[axis] == x.size:
+                return mask.item(mask.argmax())
+            return np.logical_or.reduce(mask, axis, keepdims=True)
+    return _test("any", x, dim, False)
+
+
+@builtin("all", scalar=bool)
+def all_true(x: Value, dim: Value = None) -> Value:
+    """tf = all (x)
+    tf = all (x, dim)
+    tf = all (x, "all")
+
+    True if no element along DIM is zero. DIM is by default the first dimension longer than 1.
+
+    Example: all ([1 2; 0 3])
+    """
+    if type(x) is bool and dim is None:
+        return x
+    if type(x) is ndarray and (axis := plain_axis(x, () if dim is None else (dim,))) is not None:
+        mask = x != 0 if x.dtype is DOUBLE else x
+        if mask.dtype is LOGICAL:
+            if x.shape[axis] == x.size:
+                return mask.item(mask.argmin())
+            return np.logical_and.reduce(mask, axis, keepdims=True)
+    return _test("all", x, dim, True)
