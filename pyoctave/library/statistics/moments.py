@@ -5,11 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.elementary.reducing import sum_in_order
 from pyoctave.library.statistics.quantiles import column_quantiles
 from pyoctave.library.statistics.samples import (
     Samples,
     column_means,
     data,
+    divided,
     from_columns,
     in_columns,
 )
@@ -55,7 +57,7 @@ def _standardized_moments(columns: Array, power: int) -> Array:
     variances, means = column_variances(columns, biased=True)
     distances = columns - means
     powers = distances * distances * (distances if power == 3 else distances * distances)
-    return column_means(powers) / (variances**1.5 if power == 3 else variances * variances)
+    return divided(sum_in_order(powers, 0), len(columns) * np.sqrt(variances) ** power)
 
 
 def _shape_statistic(x: Value, flag: Value, dim: Value | None, power: int, who: str) -> Array:

@@ -46,6 +46,10 @@ class InputParser(LibraryObject):
             "PartialMatching": True,
             "StructExpand": True,
         }
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop the declarations and the results."""
         self.declared: list[_Argument] = []
         self.results: dict[str, Value] = {}
         self.unmatched: dict[str, Value] = {}
@@ -225,6 +229,7 @@ InputParser.methods = as_methods(
         "addParamValue": InputParser.add_parameter,
         "addSwitch": InputParser.add_switch,
         "parse": InputParser.parse,
+        "delete": InputParser.forget,
         "disp": displayed,
     }
 )
