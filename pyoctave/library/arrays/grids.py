@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -14,7 +14,7 @@ from pyoctave.values.arguments import number
 from pyoctave.values.arithmetic import from_parts
 from pyoctave.values.convert import cast, floating, rearrange, simplify, trimmed
 from pyoctave.values.kinds import count_of, is_empty, is_single, is_vector
-from pyoctave.values.model import DOUBLE, SINGLE, Array, Shape, Value
+from pyoctave.values.model import DOUBLE, SINGLE, Array, Shape, Sparse, Value
 from pyoctave.values.operators import power
 
 
@@ -37,14 +37,14 @@ def linspace(start: Value, end: Value, n: Value = 100.0) -> Array:
     dtype = SINGLE if is_single(start) or is_single(end) else DOUBLE
     first, last = (cast(floating(x, "linspace"), dtype).reshape(-1, 1) for x in (start, end))
     if first.dtype.kind == last.dtype.kind == "f":
-        return _spaced(first, last, count, first == last)
-    real = _spaced(first.real, last.real, count, first == last)
-    return from_parts(real, _spaced(first.imag, last.imag, count, first == last))
+        return _spaced(np.real, first, last, count)
+    return from_parts(_spaced(np.real, first, last, count), _spaced(np.imag, first, last, count))
 
 
-def _spaced(first: Array, last: Array, count: int, constant: Array) -> Array:
+def _spaced(part: Callable[[Array], Array], starts: Array, ends: Array, count: int) -> Array:
     """Each half is measured from its own end, so a symmetric interval gives symmetric points."""
-    step = np.where(constant, 0, (last - first) / max(count - 1, 1))
+    first, last = part(starts), part(ends)
+    step = np.where(starts == ends, 0, (last - first) / max(count - 1, 1))
     step[np.isinf(step)] = np.nan
     points = np.empty((len(step), count), step.dtype, order="F")
     half = count // 2
@@ -53,7 +53,7 @@ def _spaced(first: Array, last: Array, count: int, constant: Array) -> Array:
     np.subtract(last, offsets[:, ::-1], out=points[:, count - half :])
     points[:, :1], points[:, -1:] = first, last
     if count % 2 and count > 1:
-        points[:, [half]] = np.where(first == -last, 0, (first + last) / 2 + 0 * step)
+        points[:, [half]] = np.where(starts == -ends, 0, (first + last) / 2 + 0 * step)
     return points
 
 
@@ -118,6 +118,8 @@ def ndgrid(x: Value, *others: Value, nargout: int) -> Value:
 
 def _grid(vectors: Sequence[Value]) -> tuple[Value, ...]:
     shape = (*map(count_of, vectors), 1)
+    if len(vectors) > 2:
+        vectors = [x.full() if type(x) is Sparse else x for x in vectors]
     return tuple(rearrange(x, partial(_spread, shape, axis)) for axis, x in enumerate(vectors))
 
 
