@@ -163,7 +163,7 @@ def test_an_isosurface_is_closed_and_on_its_level(session):
 
 
 def test_plotting_unseen_is_silent_and_does_not_load_matplotlib():
-    code = "colormap gray; imagesc (1:3); axis image; drawnow; figure; surf (eye (3)); pause (0)"
+    code = "colormap gray; imagesc (1:3); axis image; drawnow; figure; surf (eye (3)); pause"
     program = f"""if True:
         import sys, pyoctave
         with pyoctave.Session() as session:
@@ -176,7 +176,7 @@ def test_plotting_unseen_is_silent_and_does_not_load_matplotlib():
 def test_a_folder_gets_figures_at_pauses_on_closing_and_at_the_end(scratch_folder):
     with Session() as session:
         session.interpreter.state(Screen).folder = "out"
-        session.eval("plot (1:3); pause (0); pause (0); bar (1:3); close; figure (4); plot (1:2);")
+        session.eval("plot (1:3); pause; pause; bar (1:3); close; figure (4); plot (1:2);")
         session.eval("mkdir elsewhere; cd elsewhere")
     names = sorted(path.name for path in (scratch_folder / "out").iterdir())
     assert names == ["figure1-2.png", "figure1.png", "figure4.png"]
@@ -186,7 +186,7 @@ def test_a_loop_of_pauses_does_not_flood_the_folder(scratch_folder, monkeypatch)
     monkeypatch.setattr("pyoctave.graphics.screen._png", lambda figure: b"")
     with Session() as session:
         session.interpreter.state(Screen).folder = "out"
-        session.eval("for k = 1:100, plot (k); pause (0); end")
+        session.eval("for k = 1:100, plot (k); pause; end")
     assert len(list((scratch_folder / "out").iterdir())) == MOST_SNAPSHOTS + 1
 
 

@@ -37,7 +37,7 @@ def in_own_process(test):
         done = subprocess.run(
             [sys.executable, "-c", program], env=environment, capture_output=True, timeout=120
         )
-        assert (done.returncode, done.stderr.decode()) == (0, "")
+        assert not (done.returncode or done.stderr), done.stderr.decode()
 
     def body():
         with Session() as session:
@@ -58,7 +58,7 @@ def middle_color(window):
 
 
 def click_close(window):
-    window.top.after(50, window.top.protocol("WM_DELETE_WINDOW"))
+    window.top.tk.call("after", 50, window.top.protocol("WM_DELETE_WINDOW"))
 
 
 @in_own_process
@@ -67,7 +67,7 @@ def test_a_window_follows_its_figure(session, screen):
     window = only_window(screen)
     assert (window.top.title(), window.top.winfo_viewable()) == ("Figure 1: Cost", 1)
     assert middle_color(window) == (255, 0, 0)
-    session.eval("image (cat (3, 0, 0, 1)); pause (0.01)")
+    session.eval("image (cat (3, 0, 0, 1)); pause (1)")
     assert middle_color(window) == (0, 0, 255)
     session.eval("close")
     assert not screen.desktop().windows
@@ -77,7 +77,7 @@ def test_a_window_follows_its_figure(session, screen):
 def test_closing_a_window_during_a_pause_is_harmless(session, screen):
     session.eval("plot (1:3); drawnow")
     click_close(only_window(screen))
-    session.eval("pause (0.3); gone = ! ishandle (1); plot (1:2); pause (0)")
+    session.eval("pause (0.3); gone = ! ishandle (1); plot (1:2); pause")
     assert session["gone"]
     click_close(only_window(screen))
     screen.wait_until_closed()
@@ -92,8 +92,9 @@ def test_the_mouse_turns_a_surface_and_picks_points(session, screen):
     widget.event_generate("<B1-Motion>", x=240, y=200)
     widget.event_generate("<ButtonRelease-1>", x=240, y=200)
     assert session.call("view", nargout=2) == (-17.5, 30)
-    session.eval("plot ([0 10], [0 10]); pause (0)")
-    widget.after(100, lambda: widget.event_generate("<Button-1>", x=290, y=203))
+    session.eval("plot ([0 10], [0 10]); pause")
+    x, y = round(widget.winfo_width() * 0.5175), round(widget.winfo_height() * 0.4825)
+    widget.after(100, lambda: widget.event_generate("<Button-1>", x=x, y=y))
     assert session.call("ginput", 1, nargout=3) == pytest.approx((5, 5, 1), abs=0.2)
 
 

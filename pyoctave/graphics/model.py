@@ -157,7 +157,8 @@ class Graphic:
         if parent.peer is self:
             figures = self.kind == "figure"  # the oldest figure takes over, or the newest axes
             others = self.scene.objects.values() if figures else parent.children[::-1]
-            parent.peer = next((o for o in others if o.kind == self.kind and o is not self), None)
+            heirs = (o for o in others if o.kind == self.kind and o.is_on("handlevisibility"))
+            parent.peer = next((heir for heir in heirs if heir is not self), None)
         parent.touch()
 
     def forget(self) -> None:
@@ -193,8 +194,8 @@ class Scene:
         graphic.reset()
         return graphic
 
-    def new_figure(self, number: float | None = None) -> Graphic:
-        if number is None:
+    def new_figure(self, number: float | None = None, numbered: bool = True) -> Graphic:
+        if number is None and numbered:
             number = next(float(free) for free in count(1) if free not in self.objects)
         figure = self.root.peer = self.create("figure", self.root, number)
         self.root.children.append(figure)

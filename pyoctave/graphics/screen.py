@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 import sys
-import time
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -20,13 +19,13 @@ if TYPE_CHECKING:
     from pyoctave.runtime.console import Console
 
 MOST_SNAPSHOTS = 30  # of one figure number: a program may pause after each of thousands of plots
-FRAME_SECONDS = 1 / 30
 
 
 class Screen:
     def __init__(self) -> None:
         self.folder: str | None = None  # figures are saved here instead of being shown
         self.embedded = False  # a notebook shows the figures: see `changed_images`
+        self.windowless = False  # behave as if there were no window system
         self.scene: Scene | None = None
         self._console: Console | None = None
         self._desktop: Desktop | None = None
@@ -35,7 +34,6 @@ class Screen:
         self._revisions: dict[tuple[str, float], tuple[Graphic, int]] = {}
         self._saved: Counter[float] = Counter()
         self._closed_images: list[bytes] = []
-        self._next_frame = 0.0
 
     def open_scene(self, console: Console) -> Scene:
         """The session's figure model, which the first plot command makes."""
@@ -63,11 +61,9 @@ class Screen:
                     self._show_in_terminal(figure, self._console)
 
     def animate(self) -> None:
-        """Update the windows, unless that would leave a program less than half of the time."""
-        if (desktop := self.desktop()) and (start := time.monotonic()) >= self._next_frame:
-            desktop.show(self._figures)
-            end = time.monotonic()
-            self._next_frame = end + max(end - start, FRAME_SECONDS)
+        """Show one step of an animation, which only windows do."""
+        if desktop := self.desktop():
+            desktop.show_frame(self._figures)
 
     def wait_until_closed(self) -> None:
         """Keep the windows of a finished program open for as long as the user wants them."""
@@ -93,7 +89,7 @@ class Screen:
     def desktop(self) -> Desktop | None:
         """The window system, if figures are to be shown on one."""
         if not self._tried_desktop and self._console and self._figures:
-            if self.folder or self.embedded or not _has_display():
+            if self.folder or self.embedded or self.windowless or not _has_display():
                 self._tried_desktop = True
             elif any(figure.is_on("visible") for figure in self._figures):
                 self._tried_desktop = True

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import time
 import tkinter
+from functools import partial
 from typing import Any
 
 import numpy as np
+from matplotlib import ticker
 from matplotlib.backends.backend_tkagg import FigureCanvasTkAgg, NavigationToolbar2Tk
 from matplotlib.figure import Figure
 
@@ -19,12 +22,33 @@ from pyoctave.runtime.console import Console
 from pyoctave.values.convert import from_unicode, to_unicode
 
 _DEGREES_PER_PIXEL = 0.5
+_WATCHED_SECONDS = 10  # of drawing, in one animation, before frames are skipped
 
 
 class _Canvas(FigureCanvasTkAgg):
     def draw(self) -> None:
         with drawing():
             super().draw()
+
+
+class _Toolbar(NavigationToolbar2Tk):
+    toolitems = tuple(item for item in NavigationToolbar2Tk.toolitems if item[0] != "Subplots")
+
+
+def _follow_the_mouse(plane: Plane) -> None:
+    """Show the coordinates under it, and let automatic ticks move when it zooms or pans."""
+    target: Any = plane.target
+    target.format_coord = lambda x, y: "" if isinstance(plane, Space) else f"{x:.5g}, {y:.5g}"
+    for axis in "xy":
+        if not plane.axes.is_manual(f"{axis}tick") and not plane.axes.is_manual(f"{axis}ticklabel"):
+            target.callbacks.connect(f"{axis}lim_changed", partial(_free_ticks, axis))
+
+
+def _free_ticks(axis: str, target: Any) -> None:
+    ruler = getattr(target, f"{axis}axis")
+    logarithmic = ruler.get_scale() == "log"
+    ruler.set_major_locator(ticker.LogLocator() if logarithmic else ticker.AutoLocator())
+    ruler.set_major_formatter("{x:.8g}")
 
 
 class Window:
@@ -42,7 +66,7 @@ class Window:
         self.canvas = _Canvas(
             Figure(tuple(self._size / PIXELS_PER_INCH), PIXELS_PER_INCH), self.top
         )
-        self.toolbar = NavigationToolbar2Tk(self.canvas, self.top, pack_toolbar=False)
+        self.toolbar = _Toolbar(self.canvas, self.top, pack_toolbar=False)
         if "none" not in (figure["toolbar"], figure["menubar"]):
             self.toolbar.pack(side="bottom", fill="x")
         self.canvas.get_tk_widget().pack(fill="both", expand=True)
@@ -70,6 +94,8 @@ class Window:
     def _redraw(self) -> None:
         with drawing():
             self.planes = draw(self.figure, self.canvas.figure)
+        for plane in self.planes:
+            _follow_the_mouse(plane)
         self.toolbar.update()
         self.canvas.draw()
 
@@ -109,9 +135,26 @@ class Desktop:
         self._console = console
         self._interrupted = False
         self.windows: dict[Graphic, Window] = {}
+        self._next_frame = 0.0
+        self._seconds_drawing = 0.0  # since the program last waited for the user
+        self._postponed: list[Graphic] | None = None
         console.on_idle.append(self.handle_events)
 
+    def show_frame(self, figures: list[Graphic]) -> None:
+        """A long animation puts frames off, so as to take no more than half of the time."""
+        self._postponed = figures
+        if (start := time.monotonic()) >= self._next_frame:
+            self._update(figures)
+            seconds = time.monotonic() - start
+            self._seconds_drawing += seconds
+            self._next_frame = start + 2 * seconds * (self._seconds_drawing > _WATCHED_SECONDS)
+
     def show(self, figures: list[Graphic]) -> None:
+        self._seconds_drawing = self._next_frame = 0.0
+        self._update(figures)
+
+    def _update(self, figures: list[Graphic]) -> None:
+        self._postponed = None
         for figure in list(figures):
             if not figure.is_on("visible"):
                 self.remove(figure)
@@ -129,6 +172,8 @@ class Desktop:
         if self._interrupted:
             self._interrupted = False
             raise KeyboardInterrupt
+        if self._postponed is not None:
+            self.show_frame(self._postponed)
         for window in list(self.windows.values()):
             try:
                 window.refresh_if_stale()

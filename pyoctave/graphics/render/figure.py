@@ -102,6 +102,18 @@ def _make_room(planes: list[Plane], target: Figure) -> None:
             plane.target.set_position(Bbox.from_extents(*edges))
         if cuts.max() < 0.03:
             break
+    for plane, (left, _, right, _) in zip(planes, outer * scale):
+        _fit_title(plane, left, right)
+
+
+def _fit_title(plane: Plane, left: float, right: float) -> None:
+    """Matplotlib's font is wider than Octave's, so a long title may have to be a little smaller."""
+    title, text = plane.target.title, plane.axes.labels.get("title")
+    if text and title.get_text() and "fontsize" not in text.values:
+        box = title.get_window_extent()
+        middle = (box.x0 + box.x1) / 2
+        room = 2 * min(middle - left, right - middle) * 0.97
+        title.set_fontsize(float(title.get_fontsize()) * np.clip(room / (box.width or 1), 0.7, 1))
 
 
 def _overhang(plane: Plane) -> Array:

@@ -12,6 +12,7 @@ from matplotlib.transforms import ScaledTranslation
 
 from pyoctave.graphics.access import is_horizontal, legend_entries
 from pyoctave.graphics.colormaps import colormap_of
+from pyoctave.graphics.contours import contour_levels
 from pyoctave.graphics.model import Graphic
 from pyoctave.graphics.render import rulers, styles
 from pyoctave.graphics.render.meshes import marker_colors
@@ -66,8 +67,9 @@ def _sample(palette: Palette, entry: Graphic) -> Any:
         face, edge = (fill_color(palette, entry, part)[0] for part in ("face", "edge"))
         return Patch(facecolor=face, edgecolor=edge, **styles.stroke(entry))
     if entry.kind == "contour":
-        automatic = isinstance(entry["linecolor"], str)
-        color = palette.table[0] if automatic else styles.paint(entry["linecolor"])
+        color, levels = styles.paint(entry["linecolor"]), contour_levels(entry)
+        if color == "none" and levels.size:
+            color = palette.colors(levels[:1])
         return Line2D([], [], color=color, **styles.stroke(entry))
     if "marker" not in entry.table:
         return Patch(visible=False)

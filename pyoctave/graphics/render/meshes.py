@@ -123,7 +123,10 @@ def _draw_faces(plane: Plane, owner: Graphic, mesh: Mesh, edges: bool) -> None:
     face = _flat_colors(plane, owner, mesh, "face")
     face = _CLEAR if face is None else _lit(plane, owner, corners, face)
     edge = _flat_colors(plane, owner, mesh, "edge") if edges else None
-    plane.faces(corners, face, edge, styles.stroke(owner))
+    stroke = styles.stroke(owner)
+    if "linewidth" not in owner.values and isinstance(mode, str):  # lest edges hide a fine grid
+        stroke["linewidth"] = min(stroke["linewidth"], 20 / len(corners) ** 0.5)
+    plane.faces(corners, face, edge, stroke)
 
 
 def _draw_edges(plane: Plane, owner: Graphic, pairs: Mesh) -> None:

@@ -121,7 +121,7 @@ class Plane:
             extent=(0, 1, 1, 0),
             transform=onto + self.target.transData,
             aspect="auto",
-            interpolation="nearest" if max(colors.shape) < 400 else "antialiased",
+            interpolation="antialiased",
             **self.layer(),
         )
 

@@ -30,7 +30,7 @@ def shown_ticks(axes: Graphic, axis: str) -> tuple[Array, list[str]]:
     if kept.size and not axes.is_manual(f"{axis}tick") and not axes.is_manual(f"{axis}ticklabel"):
         room = pixel_size(axes.peer or axes)[int(axis != "x")] * 0.75 / font_size(axes)
         logarithmic = limits.is_logarithmic(axes, axis)
-        width = 3.5 if logarithmic else max(map(len, labels)) * 0.62 + 0.4
+        width = 3.5 if logarithmic else max(map(len, labels)) * 0.64 + 0.8
         most = max(room / (width if axis == "x" else 1.2) + 1, 2)
         step = int(np.ceil(kept.size / (min(most, _MOST_DECADES) if logarithmic else most)))
         zero = int(np.argmin(abs(places[kept])))

@@ -9,7 +9,7 @@ import numpy as np
 from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.graphics import access
 from pyoctave.graphics.model import Graphic
-from pyoctave.graphics.property_types import flat, is_number
+from pyoctave.graphics.property_types import ON, flat, is_number
 from pyoctave.graphics.screen import Screen
 from pyoctave.library.graphics.calls import Call, command, declare_command, set_properties
 from pyoctave.runtime.registry import builtin
@@ -41,7 +41,13 @@ def figure(call: Call) -> Graphic:
         chosen.make_current()
         set_properties(chosen, call.rest)
         return chosen
-    return call.configure(scene.new_figure(number))
+    previous, numbering = scene.root.peer, call.option("integerhandle")
+    numbered = ON.check("integerhandle", "on" if numbering is None else numbering)
+    call.rest += ["integerhandle", numbered]
+    made = call.configure(scene.new_figure(number, numbered == "on"))
+    if not made.is_on("handlevisibility"):
+        scene.root.peer = previous
+    return made
 
 
 @builtin("gcf")
