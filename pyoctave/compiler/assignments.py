@@ -159,7 +159,7 @@ class Assignments:
                 )
                 counts[-1], chains[place] = nodes.load(count), nodes.load(steps)
         offsets = [reduce(self._add, counts[:place], 0) for place in range(len(counts) + 1)]
-        nargout = offsets[-1]
+        nargout: Any = offsets[-1]
         if ignored := [offsets[k] for k, x in enumerate(node.targets) if type(x) is tree.Marker]:
             nargout = nodes.call("Ignoring", nargout, nodes.tuple(ignored))
         if type(node.value) in (tree.Number, tree.String) and len(counts) > 1:

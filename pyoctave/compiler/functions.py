@@ -29,7 +29,9 @@ from pyoctave.syntax import tree
 
 ANONYMOUS = "@<anonymous>"
 # An anonymous function has no frame of its own unless it mentions one of these.
-NEEDS_FRAME = frozenset("nargin nargout exist eval evalc evalin assignin inputname who".split())
+NEEDS_FRAME = frozenset(
+    "nargin nargout exist eval evalc evalin assignin inputname who save".split()
+)
 STEP = "="  # starts the name of code that stands in for a statement of a native loop
 BROKE, CONTINUED = 1, 2
 RAISES_RETURN = {tree.For, tree.While, tree.DoUntil, tree.Try, tree.UnwindProtect}

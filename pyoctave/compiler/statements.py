@@ -52,7 +52,7 @@ class Statements:
         self.lasting = 0
 
     def block(self, statements: Sequence[tree.Statement]) -> Body:
-        body = []
+        body: Body = []
         for statement in statements:
             self.expressions.temporaries = 0
             with self.nodes.at(statement.at):

@@ -147,7 +147,7 @@ class NativeTier:
             assert compiled
             if (
                 nargout == 1
-                and self.mode != "off"
+                and not self.session.debugging
                 and (result := compiled.run(arguments)) is not None
             ):
                 return result
@@ -178,7 +178,7 @@ class HotLoop(Loop):
         return self._watched(super().listed(value), shape_of(value)[1])
 
     def _watched(self, turns: Iterable[Value], count: int) -> Iterable[Value]:
-        if self.declined or self.tier.mode == "off":
+        if self.declined or self.tier.session.debugging:
             return turns
         self.entries += 1
         return chain.from_iterable(self._batches(iter(turns), count))
@@ -186,7 +186,7 @@ class HotLoop(Loop):
     def _batches(self, turns: Iterator[Value], left: int) -> Iterator[Iterable[Value]]:
         """`left` counts the turns to come, where that is known. Native code runs from in here."""
         tier, size, ahead = self.tier, 1, 0.0
-        while not self.declined:
+        while not self.declined and not tier.session.debugging:
             if self.compiled or (self.seconds > tier.warm and self._worth_compiling(ahead)):
                 if self._run(turns):
                     return

@@ -88,7 +88,11 @@ class Program:
         return function
 
     def still_holds(self) -> bool:
-        if not self.valid.word.value and all(holds() for holds in self.assumptions):
+        if (
+            not self.valid.word.value
+            and not self.session.debugging
+            and all(holds() for holds in self.assumptions)
+        ):
             self.valid.word.value = 1
         return bool(self.valid.word.value)
 

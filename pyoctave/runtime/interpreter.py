@@ -41,6 +41,7 @@ class Interpreter:
         self.last_error = OctaveError("")
         self.program, self.arguments = "pyoctave", list[str]()  # for `program_name` and `argv`
         self.at_exit: list[Callable[[], Any]] = []
+        self.debugging = False  # the debugger must see every line, so native code keeps out
         self.make_loop: Callable[[Unit, str], Loop] = Loop
         self.watch_recursion: Callable[[Function, Any], Function] = lambda function, _: function
         self.support = support_for(self)

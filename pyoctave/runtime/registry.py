@@ -143,7 +143,7 @@ def modules() -> dict[str, str]:
 
 def _scan() -> dict[str, str]:
     package = os.path.dirname(os.path.dirname(__file__))
-    found = {}
+    found: dict[str, str] = {}
     for entry in python_files(os.path.join(package, "library")):
         module = "pyoctave" + entry.path[len(package) : -len(".py")].replace(os.sep, ".")
         with open(entry.path, encoding="utf-8") as file:

@@ -24,7 +24,7 @@ class Stream:
         self.draw = draw
         self.generator: Any = None
         self.batch = np.empty(BATCH)
-        self.used = memoryview(np.full(1, BATCH))  # how much of the batch is gone
+        self.used = np.full(1, BATCH).data  # how much of the batch is gone
         self._before_batch: Any = None
 
     def next(self) -> float:
@@ -71,7 +71,7 @@ class Stream:
     def seed(self, key: Array) -> None:
         """Start from what `state` returned, or from any other numbers as a key."""
         words = np.nan_to_num(key, posinf=0).clip(0, 2**32 - 1).round().astype(np.uint32)
-        generator = np.random.RandomState(words[: WORDS + 1].tolist())
+        generator: Any = np.random.RandomState(words[: WORDS + 1].tolist())
         if words.size == WORDS + 1 and 0 < words[-1] <= WORDS:
             generator.set_state(("MT19937", words[:-1], WORDS + 1 - int(words[-1])))
         self.restart(generator)

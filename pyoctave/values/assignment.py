@@ -57,7 +57,7 @@ from pyoctave.values.subscripts import (
 )
 
 
-def assign(target: Value | None, subscripts: Sequence[Value], value: Value, own: bool) -> Value:
+def assign(target: Value, subscripts: Sequence[Value], value: Value, own: bool) -> Value:
     if not subscripts:
         raise OctaveError("invalid empty index list")
     form = type(target)

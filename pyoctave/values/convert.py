@@ -182,7 +182,7 @@ def sparse(matrix: Any) -> Sparse:
 
     if matrix.dtype.char not in "d?D":
         matrix = matrix.astype(COMPLEX if matrix.dtype.kind == "c" else DOUBLE)
-    matrix = csc_array(matrix)
+    matrix = matrix if type(matrix) is csc_array else csc_array(matrix)
     matrix.sum_duplicates()
     if not matrix.data.all():
         matrix = matrix.copy()

@@ -185,6 +185,7 @@ class Object:
     """An instance of a class, whether written in Octave or, like `containers.Map`, in Python."""
 
     class_name: str
+    caption = ""  # one line to display in place of the properties
 
     @property
     def shape(self) -> Shape:

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from math import prod
 from sys import getrefcount
+from typing import Literal
 
 import numpy as np
 
@@ -68,7 +69,7 @@ def resized(elements: Array, shape: Shape, own: bool, fill: Value | None) -> Arr
     return ndarray(shape, dtype, spare, 0, None, order)
 
 
-def _appending_order(old: Shape, new: Shape) -> str | None:
+def _appending_order(old: Shape, new: Shape) -> Literal["C", "F"] | None:
     """The memory order in which the old elements come first in the new shape, if any."""
     if old[: len(new) - 1] == new[:-1] or 0 in old:
         return "F"

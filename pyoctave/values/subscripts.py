@@ -90,9 +90,9 @@ def select(subscript: Value, length: int) -> Selection:
     if kind in "fiuS":
         return _select_by_number(numeric(subscript))
     if kind == "c":
-        first = complex(array(subscript).flat[0])
+        number = complex(array(subscript).flat[0])
         problem = "subscripts must be real (forgot to initialize i or j?)"
-        raise BadSubscript(f"{first.real:g}{first.imag:+g}i", problem)
+        raise BadSubscript(f"{number.real:g}{number.imag:+g}i", problem)
     if isinstance(subscript, Object) and (convert := subscript.method("subsindex")):
         return _select_by_number(numeric(convert(1, subscript)) + 1)
     raise BadSubscript(f"<{type_name(subscript)}>", NOT_POSITIVE)

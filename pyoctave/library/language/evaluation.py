@@ -213,7 +213,7 @@ class Cleanup(Object):
         self.action, self.session = action, session
 
     @property
-    def caption(self) -> str:
+    def caption(self) -> str:  # type: ignore[override]
         return f"onCleanup ({'@' * bool(self.action.name)}{self.action.text()})"
 
     def __del__(self) -> None:

@@ -45,6 +45,14 @@ def _replace(session: Interpreter, folders: Sequence[str]) -> None:
     session.lookup.relink()
 
 
+def _run_hooks(session: Interpreter, folders: Sequence[str], name: str) -> None:
+    """A library's folder may hold a script to run as it joins or leaves the path."""
+    for folder in folders:
+        if name in session.path.listing(folder):
+            with session.inside(session.base):
+                session.run_file(os.path.join(folder, name))
+
+
 @builtin("addpath")
 def addpath(first: Value, *others: Value, nargout: int, session: Interpreter) -> str | None:
     """addpath (folder, ...)
@@ -65,7 +73,9 @@ def addpath(first: Value, *others: Value, nargout: int, session: Interpreter) ->
         at_end, others = others[-1] == "-end", others[:-1]
     added = _existing(_folders((first, *others), "addpath"), "addpath")
     kept = [folder for folder in session.path.folders if folder not in added]
+    new = [folder for folder in added if folder not in session.path.folders]
     _replace(session, kept + added if at_end else added + kept)
+    _run_hooks(session, new, "PKG_ADD")
     return before if nargout else None
 
 
@@ -78,13 +88,14 @@ def rmpath(first: Value, *others: Value, nargout: int, session: Interpreter) -> 
 
     Example: rmpath ("lib")
     """
-    before, kept = _as_text(session), list(session.path.folders)
+    before = _as_text(session)
     for folder in _folders((first, *others), "rmpath"):
-        if _absolute(folder) in kept:
-            kept.remove(_absolute(folder))
+        if _absolute(folder) in session.path.folders:
+            _run_hooks(session, [_absolute(folder)], "PKG_DEL")
+            session.path.folders.remove(_absolute(folder))
         else:
             warn(f"rmpath: {from_unicode(folder)}: not found")
-    _replace(session, kept)
+    _replace(session, list(session.path.folders))
     return before if nargout else None
 
 

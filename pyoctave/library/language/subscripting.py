@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from math import prod
 from typing import Any
 
 from pyoctave.errors import OctaveError
@@ -68,10 +67,5 @@ def subsasgn(value: Value, chain: Value, new: Value) -> Value:
         return new
     if isinstance(value, Object):
         return value.plain_assign(steps, new)
-    deletes = (
-        steps[-1][0] == "("
-        and shape_of(new) == (0, 0)
-        and not is_cell(new)
-        and prod(shape_of(value))
-    )
+    deletes = steps[-1][0] == "(" and shape_of(new) == (0, 0) and not is_cell(new)
     return assign_steps(value, steps, None if deletes else new)

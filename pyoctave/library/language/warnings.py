@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from pyoctave.errors import OctaveError
 from pyoctave.library.language.errors import identified_message
@@ -60,8 +61,8 @@ def _control(session: Interpreter, state: str, words: Sequence[str], nargout: in
         session.console.write(_description(warnings, identifier))
     elif state != "query":
         if local and session.frame is not session.base:
-            saved = items(before)
-            session.frame.on_exit(lambda: [_set(warnings, *each.values()) for each in saved])
+            for each in items(before)[::-1]:
+                session.frame.on_exit(partial(_set, warnings, *each.values()))
         _set(warnings, identifier, state)
     return before if nargout else None
 
