@@ -76,7 +76,9 @@ def triangulate(who: str, points: Array, options: Value = EMPTY) -> Array:
         usual = "Qt Qbb Qc" if dimensions < 4 else "Qt Qbb Qc Qx"
         simplices = _qhull(who, spatial.Delaunay, points, options, usual, f"{usual} Qz").simplices
     edges = points[simplices[:, 1:]] - points[simplices[:, :1]]
-    return simplices[abs(np.linalg.det(edges)) > 1e-13 * np.linalg.norm(edges, axis=2).prod(axis=1)]
+    volumes = np.linalg.det(edges)
+    simplices[volumes < 0, -2:] = simplices[volumes < 0, :-3:-1]
+    return simplices[abs(volumes) > 1e-12 * np.linalg.norm(edges, axis=2).prod(axis=1)]
 
 
 @builtin("delaunayn")
@@ -105,10 +107,14 @@ def delaunay(*arguments: Value) -> Value:
     return triangulate("delaunay", *_coordinates("delaunay", arguments)) + 1.0
 
 
-def _hull(who: str, points: Array, options: Value) -> Any:
-    return _qhull(
-        who, spatial.ConvexHull, points, options, "Qt" if points.shape[1] < 5 else "Qt Qx"
-    )
+def _hull(who: str, points: Array, options: Value) -> tuple[Array, Any]:
+    """The facets, all oriented alike, and the hull. An edge in the plane runs anticlockwise."""
+    hull = _qhull(who, spatial.ConvexHull, points, options, "Qt" if points.shape[1] < 5 else "Qt Qx")
+    facets = hull.simplices
+    edges = points[facets[:, 1:]] - points[facets[:, :1]]
+    is_reversed = np.linalg.det(np.hstack([edges, hull.equations[:, None, :-1]])) > 0
+    facets[is_reversed, :2] = facets[is_reversed, 1::-1]
+    return facets, hull
 
 
 @builtin("convhulln")
@@ -120,8 +126,8 @@ def convhulln(points: Value, options: Value = EMPTY) -> Value:
 
     Example: [H, area] = convhulln ([0 0; 2 0; 0 2; 0.5 0.5])
     """
-    hull = _hull("convhulln", point_rows(points, "convhulln"), options)
-    return hull.simplices + 1.0, float(hull.volume)
+    facets, hull = _hull("convhulln", point_rows(points, "convhulln"), options)
+    return facets + 1.0, float(hull.volume)
 
 
 @builtin("convhull")
@@ -138,10 +144,10 @@ def convhull(*arguments: Value) -> Value:
     if len(arguments) > 2 and is_logical(arguments[-1]) and is_char(arguments[-2]):
         arguments = arguments[:-2]  # "simplify": points within an edge are always left out
     points, options = _coordinates("convhull", arguments)
-    hull = _hull("convhull", points, options)
+    facets, hull = _hull("convhull", points, options)
     if points.shape[1] == 3:
-        return hull.simplices + 1.0, float(hull.volume)
-    ring = np.roll(hull.vertices, -np.flatnonzero(hull.vertices == hull.simplices[0, 1])[0])
+        return facets + 1.0, float(hull.volume)
+    ring = np.roll(hull.vertices, -np.flatnonzero(hull.vertices == facets[0, 0])[0])
     return np.append(ring, ring[0])[:, None] + 1.0, float(hull.volume)
 
 

@@ -152,10 +152,11 @@ def _on_grid(who: str, arguments: Sequence[Value], dimensions: int = 0) -> Value
         points = _points(who, coordinates(arrays[-n:]))
     result = _interpolate(axes, values, points, method)
     if outside is not None or method != "spline":
+        missing = complex(NA, NA) if values.dtype.kind == "c" else NA
         for axis, x in zip(axes, points):
             if (beyond := (x < axis[0]) | (x > axis[-1])).any():
                 result = np.where(
-                    beyond, NA if outside is None else doubles(outside).item(), result
+                    beyond, missing if outside is None else doubles(outside).item(), result
                 )
     if is_integer(source):
         return cast(result, array(source).dtype)

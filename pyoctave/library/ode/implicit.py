@@ -14,7 +14,7 @@ from pyoctave.library.ode.recording import record
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
 from pyoctave.values.convert import doubles, items, row
-from pyoctave.values.kinds import is_cell, is_empty
+from pyoctave.values.kinds import is_cell, is_empty, is_numeric, is_vector
 from pyoctave.values.model import Array, Value
 
 if TYPE_CHECKING:
@@ -22,9 +22,11 @@ if TYPE_CHECKING:
 
 
 def _like_state(given: Value, problem: Problem, name: str) -> Array:
+    if not is_vector(given):
+        raise OctaveError(f"{problem.who}: {name} must be a numeric vector")
     elements = flat(given, problem.who)
     if elements.size != problem.initial.size:
-        raise OctaveError(f"{problem.who}: {name} must have as many elements as Y0")
+        raise OctaveError(f"{problem.who}: y0 must have {elements.size} elements, like {name}")
     return elements
 
 
@@ -82,6 +84,11 @@ def _partials(problem: Problem) -> Partials:
     given, size = problem.options.get("Jacobian"), problem.initial.size
     if given is None:
         return numerical_partials(problem.evaluate, _least_sizes(problem))
+    if is_numeric(given):
+        wanted = "a function handle or 2-element cell array of square matrices"
+        raise OctaveError(f'{problem.who}: "Jacobian" field must be {wanted}')
+    if is_cell(given) and given.size != 2:
+        raise OctaveError(f'{problem.who}: invalid value assigned to field "Jacobian"')
 
     def partials(t: float, y: Array, slope: Array) -> tuple[Array, Array]:
         arguments = (t, state_value(y), state_value(slope), *problem.parameters)
@@ -90,7 +97,7 @@ def _partials(problem: Problem) -> Partials:
         )
         matrices = [doubles(matrix, problem.who) for matrix in pair]
         if [matrix.shape for matrix in matrices] != [(size, size)] * 2:
-            raise OctaveError(f"{problem.who}: Jacobian must give two {size}x{size} matrices")
+            raise OctaveError(f'{problem.who}: "Jacobian" matrices must be real square matrices of size {size}')
         return matrices[0], matrices[1]
 
     return partials

@@ -114,17 +114,16 @@ class Method:
             signed = problem.direction * h
             state, error, next_slope, polynomial = self.attempt(t, y, slope, signed)
             if floor is not None and (state[floor] < 0).any():
-                error, state = abs(error), state.copy()
-                error[floor] = np.maximum(error[floor], -state[floor])
                 state[floor] = abs(state[floor])
                 next_slope = self.slope(t + signed, state)
             size = self.size(error, state, y)
             if size <= 1:
                 problem.steps += 1
                 # Compensated summation, so that equal steps land on round times.
-                end = problem.end if h == remaining else t + (signed - lost)
+                end = t + (signed - lost)
                 lost = (end - t) - (signed - lost)
-                yield Step(t, end, state, _interpolant(t, y, signed, polynomial, floor))
+                if end != t:
+                    yield Step(t, end, state, _interpolant(t, y, signed, polynomial, floor))
                 t, y, slope = end, state, next_slope
             else:
                 problem.failures += 1

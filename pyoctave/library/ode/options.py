@@ -11,7 +11,7 @@ from pyoctave.library.numerical import flat
 from pyoctave.library.optimization.options import Options
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import text
-from pyoctave.values.kinds import is_empty, is_numeric
+from pyoctave.values.kinds import class_of, is_empty, is_numeric
 from pyoctave.values.model import EMPTY, Array, Value
 
 if TYPE_CHECKING:
@@ -51,16 +51,23 @@ class OdeOptions(Options):
         super().__init__(given, who)
         self.size = size
         self.relative = self.positive("RelTol", 1e-3)
-        self.absolute = flat(self.values.get("AbsTol", 1e-6), who).real
-        if self.absolute.size not in (1, size) or not (self.absolute > 0).all():
-            raise OctaveError(f"{who}: AbsTol must be positive, for all components or for each")
+        self.absolute = self._positives("AbsTol", 1e-6)
+        if self.absolute.size not in (1, size):
+            raise OctaveError(f'{who}: invalid value assigned to field "AbsTol"')
+
+    def _positives(self, name: str, default: float) -> Array:
+        given = self.values.get(name, default)
+        if not is_numeric(given):
+            reason = f"must be of class:\n\n  float\n\nbut was of class {class_of(given)}"
+            raise OctaveError(f"{self.who}: {name} {reason}", "Octave:invalid-type")
+        if not (flat(given).real > 0).all():
+            raise OctaveError(f"{self.who}: {name} must be positive", "Octave:expected-positive")
+        return flat(given).real
 
     def positive(self, name: str, default: float) -> float:
-        if not is_numeric(self.values.get(name, default)):
-            raise OctaveError(f"{self.who}: {name} must be a real scalar")
-        if not (value := self.number(name, default)) > 0:
-            raise OctaveError(f"{self.who}: {name} must be positive", "Octave:expected-positive")
-        return value
+        if (values := self._positives(name, default)).size != 1:
+            raise OctaveError(f"{self.who}: {name} must be scalar", "Octave:expected-scalar")
+        return values.item()
 
     def components(self, name: str) -> Array | None:
         if name not in self.values:

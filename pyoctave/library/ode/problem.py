@@ -13,11 +13,13 @@ from pyoctave.errors import OctaveError
 from pyoctave.library.numerical import finite_differences, flat
 from pyoctave.library.ode.options import OdeOptions
 from pyoctave.values.convert import doubles
-from pyoctave.values.kinds import is_empty, is_numeric, is_vector
+from pyoctave.values.kinds import class_of, is_empty, is_numeric, is_vector
 from pyoctave.values.model import DOUBLE, Array, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
+
+ONE_STEP_SOLVERS = ("ode45", "ode23", "ode23s")
 
 
 class Step(NamedTuple):
@@ -65,17 +67,20 @@ class Problem:
         def refuse(reason: str) -> OctaveError:
             return OctaveError(f"{who}: {reason}", "Octave:invalid-input-arg")
 
+        is_implicit = who not in ONE_STEP_SOLVERS
+        if is_numeric(function):
+            wanted = f"fcn must be of class:\n\n  function_handle\n\nbut was of class {class_of(function)}"
+            raise refuse(wanted if is_implicit else "FCN must be a valid function handle")
         if not is_numeric(times) or not is_vector(times):
             raise refuse("TRANGE must be a numeric vector")
         self.times = flat(times).real
         if self.times.size < 2:
             raise refuse("TRANGE must contain at least 2 elements")
         if self.times[0] == self.times[1]:
-            raise refuse("invalid time span, TRANGE(1) == TRANGE(2)")
+            span = "invalid time span, TRANGE(1) == TRANGE(2)"
+            raise refuse("invalid value assigned to field 'trange'" if is_implicit else span)
         if not is_numeric(initial) or not is_vector(initial):
-            raise refuse("INIT must be a numeric vector")
-        if is_numeric(function):
-            raise refuse("FCN must be a valid function handle")
+            raise refuse(f"{'Y0' if is_implicit else 'INIT'} must be a numeric vector")
         self.function, self.initial = session.function(function), flat(initial)
         self.start, self.end = float(self.times[0]), float(self.times[-1])
         self.direction = copysign(1, self.end - self.start)

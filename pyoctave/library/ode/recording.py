@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable
+from math import inf, ulp
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pyoctave.errors import warn
 from pyoctave.library.numerical import flat
-from pyoctave.library.ode.problem import Problem, Step, state_value
+from pyoctave.library.ode.problem import ONE_STEP_SOLVERS, Problem, Step, state_value
+from pyoctave.library.optimization.bracketing import Bracket, Point
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import column, doubles, numeric, row, simplify
 from pyoctave.values.model import EMPTY, Array, Value
@@ -19,42 +22,52 @@ if TYPE_CHECKING:
 
 
 class Events:
-    """Finds where the Events function changes sign, by linear interpolation between samples."""
+    """Finds the zeros of the Events function in each step over which it changes sign."""
 
     def __init__(self, problem: Problem, slope: Array | None) -> None:
         self.problem, self.takes_slope = problem, slope is not None
         self.found: list[tuple[float, Array, int]] = []
-        self.time, self.state = problem.start, problem.initial
-        self.values = self._call(self.time, self.state, slope)[0]
+        states = [problem.initial] if slope is None else [problem.initial, slope]
+        self.values = self._call(problem.start, *states)[0]
 
-    def _call(self, t: float, y: Array, slope: Array | None) -> list[Array]:
-        states = map(state_value, [y] if slope is None else [y, slope])
+    def _call(self, t: float, *states: Array) -> list[Array]:
+        """The values, whether each is terminal, and the direction in which it counts."""
         problem = self.problem
-        function = problem.options.get("Events")
-        outputs = problem.session.call(function, t, *states, *problem.parameters, nargout=3)
+        arguments = (t, *map(state_value, states), *problem.parameters)
+        outputs = problem.session.call(problem.options.get("Events"), *arguments, nargout=3)
         values, *marks = (flat(output, problem.who).real for output in outputs)
         return [values, *(np.resize(mark, values.size) for mark in marks)]
 
-    def stop_within(self, step: Step, times: Array, states: Array) -> tuple[float, Array] | None:
-        """Record the events up to these samples, and return the first that is terminal."""
-        slopes = step.slopes(times) if step.slopes and self.takes_slope else [None] * times.size
-        for t, y, slope in zip(times.tolist(), states, slopes):
-            values, terminal, direction = self._call(t, y, slope)
-            before, (self.values, start, first) = self.values, (values, self.time, self.state)
-            self.time, self.state = t, y
-            crossed = (before * values <= 0) & (before != 0) & (direction * before <= 0)
-            fractions = before / (before - values)
-            stop = None
-            for index in sorted(np.flatnonzero(crossed), key=fractions.__getitem__):
-                fraction = fractions[index]
-                point = (start + fraction * (t - start), first + fraction * (y - first))
-                if stop and point[0] != stop[0]:
-                    break
+    def _sample(self, step: Step, t: float) -> list[Array]:
+        state = step.state if t == step.end else step.between(np.array([t]))[0]
+        slopes = step.slopes(np.array([t])) if step.slopes and self.takes_slope else ()
+        return self._call(t, state, *slopes)
+
+    def _zero(self, step: Step, index: int, before: float, after: float) -> float:
+        ends = Point(step.start, before), Point(step.end, after)
+        bracket = Bracket(lambda t: float(self._sample(step, t)[0][index]), ends, ulp(1), ulp(1))
+        deque(bracket.narrow(), 0)
+        return bracket.best.x
+
+    def stop_within(self, step: Step) -> tuple[float, Array] | None:
+        """Record the step's events up to the first that is terminal, and return that one."""
+        before, (after, terminal, direction) = self.values, self._sample(step, step.end)
+        self.values = after
+        crossed = (before * after <= 0) & (before != 0) & (direction * before <= 0)
+        times = {
+            index: self._zero(step, index, float(before[index]), float(after[index]))
+            for index in np.flatnonzero(crossed).tolist()
+        }
+        # Events within rounding error of each other are simultaneous.
+        shares = {k: round((t - step.start) / (step.end - step.start), 10) for k, t in times.items()}
+        last = min((share for index, share in shares.items() if terminal[index]), default=inf)
+        stop = None
+        for index in sorted(shares, key=shares.__getitem__):
+            if shares[index] <= last:
+                point = times[index], step.between(np.array([times[index]]))[0]
                 self.found.append((*point, index + 1))
                 stop = point if terminal[index] else stop
-            if stop:
-                return stop
-        return None
+        return stop
 
     def results(self) -> tuple[Array, Array, Array]:
         """The times, states and indices, with a row for each event."""
@@ -103,15 +116,14 @@ def record(
     """Run the solver. The result is (t, y, te, ye, ie), or for one output a structure."""
     options, wanted = problem.options, problem.times
     refine = max(int(options.positive("Refine", float(refine))), 1)
+    keeps_ends = nargout == 1 and problem.who in ONE_STEP_SOLVERS
     events = Events(problem, slope) if options.get("Events") is not None else None
     watcher = Watcher(problem, nargout)
     times, states = [wanted[:1]], [problem.initial[None]]
     reached, ordered = problem.start, wanted * problem.direction
     for step in steps:
-        new_times, new_states = _subdivided(step, step.end, step.state, refine)
-        stop = events.stop_within(step, new_times, new_states) if events else None
-        if stop:
-            new_times, new_states = _subdivided(step, *stop, refine)
+        stop = events.stop_within(step) if events else None
+        new_times, new_states = _subdivided(step, *(stop or (step.end, step.state)), refine)
         reached, last = float(new_times[-1]), new_states[-1:]
         if wanted.size > 2:
             span = np.array([step.start, reached]) * problem.direction
@@ -119,13 +131,12 @@ def record(
             new_states = step.between(new_times)
             if stop and reached not in new_times:
                 new_times, new_states = np.append(new_times, reached), np.vstack([new_states, last])
-        keeps_ends = nargout == 1 and problem.who in ("ode45", "ode23", "ode23s")
         times.append(np.array([reached]) if keeps_ends else new_times)
         states.append(last if keeps_ends else new_states)
         if (new_times.size and watcher.show(new_times, new_states)) or stop:
             break
     else:
-        if reached != problem.end:
+        if (problem.end - reached) * problem.direction > 0:
             warn(
                 f"{problem.who}: the step size became too small at t = {reached:f}, before the end"
                 f" at t = {problem.end:f} was reached",

@@ -55,11 +55,11 @@ _MATLAB_NAMES = {
 class Options:
     """A user's options structure, read with a solver's defaults behind it."""
 
-    def __init__(self, given: Value | None, who: str) -> None:
+    def __init__(self, given: Value | None, who: str, usual: dict[str, Value] | None = None) -> None:
         if given is not None and type(given) is not dict and not is_empty(given):
             raise OctaveError(f"{who}: OPTIONS must be a structure, such as optimset makes")
         self.who = who
-        fields = DEFAULTS.get(who, {}) | _set_fields(given if type(given) is dict else {})
+        fields = DEFAULTS.get(who, {}) | (usual or {}) | _set_fields(given if type(given) is dict else {})
         self.values = _set_fields(fields)
 
     def get(self, name: str) -> Value | None:

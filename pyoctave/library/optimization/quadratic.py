@@ -52,6 +52,8 @@ def _feasible_point(x: Array, constraints: Constraints, tolerance: float) -> Arr
     if norm(residual) <= tolerance * 1e-3:
         return None
     point = x - residual[:-1] / residual[-1]
+    tight = matrix @ point - limits <= slack  # land on these exactly
+    point += lstsq(matrix[tight], (limits - matrix @ point)[tight])[0]
     return point if (system[:-1].T @ (point - x) - system[-1] >= -(tolerance**0.5)).all() else None
 
 
@@ -187,7 +189,7 @@ def _nonnegative(
     most: float,
 ) -> tuple[Array, int]:
     """Lawson and Hanson's method. `solve(free)` minimizes over the variables that are not 0."""
-    free, iterations = x > 0, 0
+    free, iterations = x > 0, 1
     while iterations < most:
         while iterations < most:
             iterations += 1
@@ -200,8 +202,6 @@ def _nonnegative(
             blocked = room.argmin()
             x = x + room[blocked] * (target - x)
             x[blocked], free[blocked] = 0, False
-            if not room[blocked] and not x[free].all():
-                free &= x > 0
         gains = np.where(free, 0, descent(x))
         if not (gains > tolerance).any():
             break

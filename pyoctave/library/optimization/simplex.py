@@ -33,7 +33,7 @@ class Simplex:
         self._sort()
 
     def _sort(self) -> None:
-        order = np.argsort(self.values, kind="stable")
+        order = np.lexsort((-np.arange(self.values.size), self.values))  # the later of equals first
         self.vertices, self.values = self.vertices[order], self.values[order]
 
     def size(self) -> float:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _GROWTH = 1.4142
 _ACCEPTED = 1e-4  # the least ratio of actual to predicted reduction for which a step is taken
+_TOLERANCES = {"TolFun": 1e-7, "TolX": 1e-7}  # what Octave's fminunc uses, though it reports 1e-6
 
 
 class Search:
@@ -173,7 +174,7 @@ def fminunc(
         if asks_for_defaults(function):
             return DEFAULTS["fminunc"]
         raise invalid_call("fminunc")
-    objective = Objective(function, start, Options(options, "fminunc"), session)
+    objective = Objective(function, start, Options(options, "fminunc", _TOLERANCES), session)
     search = Search(objective, 0.1)
     value = objective.scalar(search.x)
     objective.calls = 0
@@ -264,7 +265,7 @@ def fsolve(
         if not np.isfinite(jacobian).all() or not np.isfinite(size):
             search.info = -3
             break
-        if norm(jacobian, 1) < objective.epsilon * search.length(search.x) and size:
+        if norm(jacobian, 1) <= objective.epsilon * search.length(search.x) and size:
             search.info = -2
             break
         newton = -np.linalg.lstsq(jacobian, residual)[0]

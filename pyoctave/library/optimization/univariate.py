@@ -1,14 +1,15 @@
-"""Zeros and minima of a function of one variable, by Brent's methods."""
+"""Zeros and minima of a function of one variable."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import copysign, isnan, sqrt
+from math import copysign, sqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.optimization.bracketing import Bracket, Point
 from pyoctave.library.optimization.objective import Objective
 from pyoctave.library.optimization.options import DEFAULTS, Options, asks_for_defaults
 from pyoctave.runtime.registry import builtin
@@ -88,18 +89,6 @@ def _find_bracket(f: Callable[[float], float], a: float, progress: Progress) -> 
     return [a, fa, b, fb]
 
 
-def _interpolated_step(a: float, fa: float, b: float, fb: float, c: float, fc: float) -> float:
-    """From b to the zero of the secant, or of the inverse parabola through three points."""
-    try:
-        s = fb / fa
-        if a == c:
-            return (c - b) * s / (s - 1)
-        q, r = fa / fc, fb / fc
-        return -s * ((c - b) * q * (q - r) - (b - a) * (r - 1)) / ((q - 1) * (r - 1) * (s - 1))
-    except ZeroDivisionError:
-        return float("nan")
-
-
 @builtin("fzero")
 def fzero(
     function: Value, start: Value = None, options: Value = None, *, session: Interpreter
@@ -130,52 +119,30 @@ def fzero(
         fa, fb = f(a), f(b)
     if not _straddles(fa, fb):
         raise OctaveError("fzero: not a valid initial bracketing", "Octave:fzero:bracket")
-    line = "%5d  %13.6g %13.6g        %s\n"
+    x_tolerance, line = objective.options.number("TolX"), "%5d  %13.6g %13.6g        %s\n"
+    bracket = Bracket(f, (Point(a, fa), Point(b, fb)), objective.epsilon, x_tolerance)
     progress.trace("\nSearch for a zero in the interval [%g, %g]:\n", min(a, b), max(a, b))
     progress.trace(" Fcn-count    x          f(x)             Procedure\n")
-    progress.trace(line, objective.calls, *min((a, fa), (b, fb), key=_height), "initial")
-    x_tolerance = objective.options.number("TolX")
-    first_slope = abs((fb - fa) / (b - a)) if a != b else 0.0
-    # b is the best point so far, c lies on the other side of the zero, and a is the previous b.
-    c, fc, step, older_step, info = a, fa, b - a, b - a, 0
-    while True:
-        if abs(fc) < abs(fb):
-            a, fa, b, fb, c, fc = b, fb, c, fc, b, fb
-        tolerance, half = 2 * objective.epsilon * abs(b) + x_tolerance, (c - b) / 2
-        if fb == 0:
-            c, fc, half = b, fb, 0.0
-        if abs(half) <= tolerance:
-            info = 1
-        if info or not progress.goes_on:
-            break
-        trial = _interpolated_step(a, fa, b, fb, c, fc)
-        is_promising = abs(older_step) >= tolerance and abs(fa) > abs(fb)
-        if is_promising and 0 <= trial / half < 1.5 and abs(trial) < abs(older_step) / 2:
-            step, older_step = trial, step
-        else:
-            step = older_step = half
-        a, fa = b, fb
-        b += step if abs(step) > tolerance else copysign(tolerance, half)
-        fb = f(b)
-        if isnan(fb):
-            raise OctaveError("fzero: zero point is not bracketed", "Octave:fzero:bracket")
-        if (fb > 0) == (fc > 0):
-            c, fc, step, older_step = a, fa, b - a, b - a
+    progress.trace(line, objective.calls, *bracket.best, "initial")
+    info, last = 1, bracket.best
+    for last in bracket.narrow():
         progress.iterations += 1
-        progress.trace(line, objective.calls, b, fb, "interpolation")
-        info = -1 if progress.is_stopped(b, fb) else 0
-    steepest = first_slope * max(1e6, 0.5 / (objective.epsilon + x_tolerance))
-    if info == 1 and b != c and abs((fc - fb) / (c - b)) > steepest:
-        info = -5
+        progress.trace(line, objective.calls, *last, "interpolation")
+        if progress.is_stopped(*last):
+            info = -1
+        elif not progress.goes_on and not bracket.is_narrow:
+            info = 0
+        if info != 1:
+            break
+    if info == 1:
+        steepness = max(1e6, 0.5 / (objective.epsilon + x_tolerance))
+        if abs((bracket.high.y - bracket.low.y) * (b - a)) > steepness * abs(fb - fa) * bracket.width:
+            info = -5
     progress.conclude(f"\n{_ZERO_VERDICTS[info]}\n\n", info)
-    places, values = zip(*sorted([(b, fb), (c, fc)]))
+    places, values = zip(bracket.low, bracket.high)
     output = progress.output("bisection, interpolation")
     output |= {"bracketx": row(places), "brackety": row(values)}
-    return objective.point(b), objective.like_start(fb), info, output
-
-
-def _height(point: tuple[float, float]) -> float:
-    return abs(point[1])
+    return objective.point(last.x), objective.like_start(last.y), info, output
 
 
 @builtin("fminbnd")
@@ -190,7 +157,8 @@ def fminbnd(
     """x = fminbnd (f, a, b)
     [x, fval, info, output] = fminbnd (f, a, b, options)
 
-    A local minimum of f between a and b. Options: TolX, MaxIter, MaxFunEvals, Display, FunValCheck
+    A local minimum of f between a and b, by Brent's method.
+    Options: TolX, MaxIter, MaxFunEvals, Display, FunValCheck
     and OutputFcn. info is 1 on convergence, 0 at a limit and -1 if stopped.
 
     Example: fminbnd (@cos, 0, 6)
@@ -249,7 +217,7 @@ def fminbnd(
         1: "Optimization terminated:\n the current x satisfies the termination criteria using"
         f" OPTIONS.TolX of {x_tolerance:e}\n",
         0: "Exiting: Maximum number of iterations has been exceeded\n"
-        f"         - increase MaxIter option.\n         Current function value: {fx:.6f}\n",
+        f"         - increase MaxIter option.\n         Current function value: {fx:.6f}",
         -1: "Optimization has been terminated by the output function.\n",
     }
     progress.conclude(f"\n{verdicts[info]}\n", info)

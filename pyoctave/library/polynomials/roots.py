@@ -120,9 +120,7 @@ def _groups(poles: Array, tolerance: float, reorders: bool = True) -> list[Array
     groups = []
     while left.size:
         rest = poles[left]
-        near = abs(rest - rest[0]) < tolerance * np.where(
-            (rest == 0) | (rest[0] == 0), 1, abs(rest)
-        )
+        near = abs(rest - rest[0]) < tolerance * np.where(rest * rest[0] == 0, 1, abs(rest[0]))
         near[0] = True
         groups.append(left[near])
         left = left[~near]
@@ -204,7 +202,7 @@ def _combine(residues: Array, poles: Array, direct: Array, given: Value) -> tupl
     top = residues @ _cofactors(poles, powers.tolist(), np.array(zeros))
     if direct.size:
         top = np.polyadd(top, np.convolve(direct, bottom))
-    top, bottom = (np.real_if_close(part, 1000) for part in (_cleaned(top), bottom))
+    top, bottom = (part if _cleaned(part).imag.any() else part.real for part in (top, bottom))
     return reduced(top), bottom
 
 

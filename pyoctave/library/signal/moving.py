@@ -13,8 +13,8 @@ from pyoctave.library.numerical import flat
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, integer, integers, option_pairs, text, with_axis
 from pyoctave.values.convert import array, cast, numeric, simplify
-from pyoctave.values.kinds import count_of, is_empty, is_numeric, is_vector, kind_of
-from pyoctave.values.model import DOUBLE, EMPTY, Array, Function, FunctionHandle, Value
+from pyoctave.values.kinds import count_of, is_cell, is_char, is_empty, is_numeric, is_vector, kind_of, shape_of
+from pyoctave.values.model import CHAR, DOUBLE, EMPTY, Array, Function, FunctionHandle, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -114,12 +114,14 @@ def _is_even(places: Array) -> bool:
 class Reduction:
     """The user's function, from windows of data to a row of outputs for each window."""
 
-    def __init__(self, function: Function) -> None:
-        self.function = function
+    def __init__(self, function: Function, takes_text: bool) -> None:
+        self.function, self.takes_text, self.gives_text = function, takes_text, False
 
     def __call__(self, windows: Array) -> Array:
         count = len(windows)
-        result = numeric(self.function(1, simplify(windows.T)), "movfun")
+        given = cast(windows.T, CHAR) if self.takes_text else windows.T
+        returned = self.function(1, simplify(given))
+        self.gives_text, result = is_char(returned), numeric(returned, "movfun")
         if result.size % count or not result.size:
             raise OctaveError("movfun: FCN must return the same number of values for each column")
         return result.reshape(count, -1, order="F")
@@ -236,16 +238,17 @@ def movfun(function: Value, x: Value, wlen: Value, *options: Value, session: Int
     """
     if not isinstance(function, FunctionHandle):
         raise OctaveError("movfun: FCN must be a valid function handle")
-    settings, data = _settings(options), numeric(x, "movfun")
+    settings, data = _settings(options), np.zeros(shape_of(x)) if is_empty(x) else numeric(x, "movfun")
     axis = axis_of(None if is_empty(settings["dim"]) else settings["dim"], data.shape, "movfun")
     if not data.size:
-        return array(x)
+        return data if is_cell(x) else array(x)
     moved = np.moveaxis(with_axis(data, axis), axis, 0)
     window = _window("movfun", len(moved), wlen, settings["samplepoints"])
     columns = moved.reshape(len(moved), prod(moved.shape[1:]), order="F")
-    outputs = _outputs(Reduction(session.function(function)), columns, window, settings)
-    if outputs.dtype.kind in "iu":
-        outputs = outputs.astype(DOUBLE)
+    reduce = Reduction(session.function(function), is_char(x))
+    outputs = _outputs(reduce, columns, window, settings)
+    if reduce.gives_text or outputs.dtype.kind in "iu":
+        outputs = cast(outputs, CHAR if reduce.gives_text else DOUBLE)
     if not is_empty(settings["outdim"]):
         complaint = f"movfun: output dimension OUTDIM ({outputs.shape[2]}) is out of range"
         chosen = np.array(integers(settings["outdim"], complaint)) - 1

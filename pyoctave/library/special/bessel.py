@@ -99,12 +99,12 @@ def besselh(
 
 
 @builtin("airy")
-def airy(kind: Value, z: Value = None, scaled: Value = None) -> Value:
+def airy(kind: Value, z: Value = None, scaled: Value = False) -> Value:
     """a = airy (z)
     [a, ierr] = airy (k, z, scaled)
 
-    The Airy function Ai (k = 0), its derivative (1), Bi (2) or its derivative (3). With a third
-    argument, Ai is multiplied by exp (2/3 * z^1.5), and Bi by exp (-abs (real (2/3 * z^1.5))).
+    The Airy function Ai (k = 0), its derivative (1), Bi (2) or its derivative (3). If scaled is
+    true, Ai is multiplied by exp (2/3 * z^1.5), and Bi by exp (-abs (real (2/3 * z^1.5))).
 
     Example: airy (0, [-1 0 1])
     """
@@ -112,7 +112,7 @@ def airy(kind: Value, z: Value = None, scaled: Value = None) -> Value:
     if (k := integer(kind, "airy: K must be an integer value")) not in range(4):
         raise OctaveError("airy: K must be 0, 1, 2, or 3")
     at = doubles(z, "airy")
-    values = special.airy(at)[k] if scaled is None else special.airye(at + 0j)[k]
+    values = special.airye(at + 0j)[k] if doubles(scaled, "airy").any() else special.airy(at)[k]
     if k > 1:
         values = np.where(at.imag == 0, values.real, values)
     return in_precision_of(values, z), _statuses(abs(at) ** 1.5, values)

@@ -127,10 +127,10 @@ def _gamma_tail(x: Array, a: Array, is_upper: bool) -> Array:
     share = (special.gammaincc if is_upper else special.gammainc)(a, x)
     if (negative := x < 0).any():
         series = special.hyp1f1(1, a + 1, np.where(negative & np.isfinite(x), x, 0))
-        lower = np.where(a == 1, -np.expm1(-x), _leading_term(x, a) * series)
-        share = np.where(
-            negative, np.where(a == 1, np.exp(-x), 1 - lower) if is_upper else lower, share
-        )
+        lower = _leading_term(x, a) * series
+        share = np.where(negative, 1 - lower if is_upper else lower, share)
+    if (a == 1).any():
+        share = np.where(a == 1, np.exp(-x) if is_upper else -np.expm1(-x), share)
     return np.where(a == 0, float(not is_upper), share)
 
 
