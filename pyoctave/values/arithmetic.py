@@ -27,6 +27,10 @@ def calculate(operation: Operation, x: Array, y: Array, dtype: np.dtype[Any]) ->
         return _scale_parts(operation, x, y)
     if right_complex and not left_complex and operation is operator.mul:
         return _scale_parts(operation, y, x)
+    if right_complex and not left_complex and operation is not operator.truediv:
+        x = x.astype(y.dtype).conj()  # adding -0i leaves even the sign of an imaginary zero
+    elif left_complex and not right_complex and operation is operator.add:
+        y = y.astype(x.dtype).conj()
     result = operation(x, y)
     if right_complex and operation is operator.truediv and np.isinf(y).any():
         np.copyto(result, 0, where=np.isinf(y) & np.isfinite(x))

@@ -20,7 +20,9 @@ def compare(relation: Operation, x: Array, y: Array) -> Array:
     if relation in (operator.eq, operator.ne) or "c" not in (x.dtype.kind, y.dtype.kind):
         return relation(x, y)
     first, second = abs(x), abs(y)
-    return np.where(first == second, relation(_angle(x), _angle(y)), relation(first, second))
+    by_angle: Array = relation(_angle(x), _angle(y))
+    by_size: Array = relation(first, second)
+    return np.where(first == second, by_angle, by_size)
 
 
 def _angle(elements: Array) -> Array:

@@ -42,8 +42,9 @@ def adjoint(matrix: Array) -> Array:
 class Factors:
     """A triangle, a Cholesky factor or LU factors. `rcond` estimates 1 / cond (matrix, 1)."""
 
-    def __init__(self, matrix: Array, kind: str | None = None) -> None:
+    def __init__(self, matrix: Array, kind: str | None = None, lower: bool = True) -> None:
         self.kind = kind or structure(matrix)
+        self.lower = self.kind == LOWER or (self.kind == DEFINITE and lower)
         self.packed = matrix
         self.singular = False  # some pivot is exactly zero
         if self.kind in (UPPER, LOWER):
@@ -52,9 +53,9 @@ class Factors:
             return
         norm = routine("lange", matrix)("1", matrix)
         if self.kind == DEFINITE:
-            self.packed, failed = routine("potrf", matrix)(matrix, 1, 0)
+            self.packed, failed = routine("potrf", matrix)(matrix, lower)
             if not failed:
-                self.rcond = routine("pocon", matrix)(self.packed, norm, "L")[0]
+                self.rcond = routine("pocon", matrix)(self.packed, norm, "UL"[lower])[0]
                 return
             self.kind = FULL
         self.packed, self.pivots, failed = routine("getrf", matrix)(matrix)
@@ -64,14 +65,13 @@ class Factors:
         else:
             self.rcond = routine("gecon", matrix)(self.packed, norm)[0]
 
-    def solve(self, right: Array, transposed: bool = False) -> Array:
-        """`matrix \\ right`, or the same for the matrix's adjoint. The dtypes must be the same."""
-        packed, mode = self.packed, 2 if transposed else 0
+    def solve(self, right: Array) -> Array:
+        """`matrix \\ right`. The dtypes must be the same."""
+        packed = self.packed
         if self.kind == FULL:
-            return routine("getrs", packed)(packed, self.pivots, right, mode)[0]
-        if self.kind == DEFINITE:
-            return routine("potrs", packed)(packed, right, 1)[0]
-        return routine("trtrs", packed)(packed, right, self.kind == LOWER, mode)[0]
+            return routine("getrs", packed)(packed, self.pivots, right)[0]
+        name = "potrs" if self.kind == DEFINITE else "trtrs"
+        return routine(name, packed)(packed, right, self.lower)[0]
 
     def inverse(self) -> Array:
         packed = self.packed
@@ -80,13 +80,16 @@ class Factors:
         if self.kind == FULL:
             return routine("getri", packed)(packed, self.pivots, workspace(packed))[0]
         if self.kind == DEFINITE:
-            return mirrored(routine("potri", packed)(packed, 1)[0])
-        return routine("trtri", packed)(packed, self.kind == LOWER)[0]
+            return cholesky_inverse(adjoint(packed) if self.lower else packed)
+        return routine("trtri", packed)(packed, self.lower)[0]
 
 
-def mirrored(matrix: Array) -> Array:
-    """The Hermitian matrix with this lower triangle."""
-    return np.where(np.tri(len(matrix), dtype=bool), matrix, adjoint(matrix)).T.conj()
+def cholesky_inverse(factor: Array) -> Array:
+    """The inverse of `factor' * factor`, for an upper triangle."""
+    upper, singular = routine("potri", factor)(factor)
+    if singular:
+        return np.full(factor.shape, np.inf, factor.dtype)
+    return np.where(np.tri(len(upper), k=-1, dtype=bool), adjoint(upper), upper)
 
 
 def is_negligible(rcond: float, dtype: np.dtype[Any]) -> bool:

@@ -26,7 +26,7 @@ _EXACT_IN_DOUBLE = 2.0**52  # below this, a double holds every integer and every
 _JUST_UNDER_HALF = math.nextafter(0.5, 0)
 
 _SUMS = (operator.add, operator.sub)
-_SIGNED = [np.dtype(np.int16), np.dtype(np.int32), np.dtype(np.int64)]
+_SIGNED: list[np.dtype[Any]] = [np.dtype(np.int16), np.dtype(np.int32), np.dtype(np.int64)]
 
 
 def boxed(number: int, dtype: np.dtype[Any]) -> Array:
@@ -57,7 +57,7 @@ def integer_arithmetic(operation: Operation, x: Array, y: Array, dtype: np.dtype
             doubtful |= second < 0
         pairs = zip(*(part[doubtful].tolist() for part in np.broadcast_arrays(x, y)))
         result[doubtful] = np.array(
-            [integer_scalar(operation, *pair, dtype) for pair in pairs], dtype
+            [integer_scalar(operation, p, q, dtype) for p, q in pairs], dtype
         )
     return result
 

@@ -28,7 +28,7 @@ def inverse(value: Value) -> tuple[Value, float]:
         size = abs(matrix.item())
         reciprocal = rdivide(1.0, simplify(matrix))
         return reciprocal, float(0 < size < np.inf) if size == size else size
-    factors = Factors(matrix)
+    factors = Factors(matrix, lower=False)
     return simplify(factors.inverse()), factors.rcond
 
 

@@ -55,7 +55,7 @@ def _whole_power(base: Value, exponent: int) -> Value:
     result, remaining = base, abs(exponent) - 1
     while remaining:
         if remaining % 2:
-            result = mtimes(result, base)
+            result = mtimes(base, result)
         remaining //= 2
         if remaining:
             base = mtimes(base, base)

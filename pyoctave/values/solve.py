@@ -6,7 +6,7 @@ import numpy as np
 
 from pyoctave.errors import nonconformant
 from pyoctave.values.convert import cast, simplify, sparse
-from pyoctave.values.factors import FULL, Factors, adjoint, is_negligible, warn_singular
+from pyoctave.values.factors import FULL, Factors, is_negligible, warn_singular
 from pyoctave.values.kinds import is_single
 from pyoctave.values.model import Array, Diagonal, Permutation, Sparse, Value
 from pyoctave.values.operators import ctranspose
@@ -48,14 +48,13 @@ def right_divide(a: Value, b: Value) -> Value:
     dtype = precision(a, b)
     if type(a) not in (Diagonal, Permutation, Sparse):
         a = as_matrix(a, dtype)
-    if type(b) in (Diagonal, Permutation, Sparse):
-        return ctranspose(left_divide(ctranspose(b), ctranspose(a)))
-    solution = solve(as_matrix(b, dtype), adjoint(as_matrix(a, dtype)), transposed=True)
-    return simplify(adjoint(solution))
+    if type(b) not in (Diagonal, Permutation, Sparse):
+        b = as_matrix(b, dtype)
+    return ctranspose(left_divide(ctranspose(b), ctranspose(a)))
 
 
-def solve(matrix: Array, right: Array, transposed: bool = False) -> Array:
-    """Solve with the matrix, or its adjoint; by least squares if it is oblong or singular."""
+def solve(matrix: Array, right: Array) -> Array:
+    """`matrix \\ right`: by least squares if the matrix is oblong or singular."""
     if matrix.dtype != right.dtype:
         dtype = np.result_type(matrix, right)
         matrix, right = matrix.astype(dtype, copy=False), right.astype(dtype, copy=False)
@@ -64,8 +63,8 @@ def solve(matrix: Array, right: Array, transposed: bool = False) -> Array:
         if is_negligible(factors.rcond, matrix.dtype):
             warn_singular(factors.rcond)
         if factors.rcond != 0 or factors.kind != FULL:
-            return factors.solve(right, transposed)
-    return least_squares(adjoint(matrix) if transposed else matrix, right)
+            return factors.solve(right)
+    return least_squares(matrix, right)
 
 
 def least_squares(matrix: Array, right: Array) -> Array:

@@ -6,7 +6,9 @@ one-dimensional array of valid positions counted from 0.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, product
 from typing import Any
 
 import numpy as np
@@ -16,9 +18,11 @@ from pyoctave.errors import OctaveError
 from pyoctave.values.convert import numeric, sparse
 from pyoctave.values.kinds import count_of, dtype_of, shape_of, type_name
 from pyoctave.values.model import COMPLEX, DOUBLE, LOGICAL, Array, Shape, Sparse, Value
-from pyoctave.values.sparse_operators import assembled, entries_at, entry_columns
+from pyoctave.values.sparse_operators import assembled, elements_of, entries_at, entry_columns
 
 Position = Array | slice
+
+_FEW = 144  # up to this many elements, finding them one by one is quicker than SciPy
 
 
 def index_sparse(matrix: Sparse, positions: Sequence[Position]) -> Value:
@@ -32,44 +36,60 @@ def index_sparse(matrix: Sparse, positions: Sequence[Position]) -> Value:
             return Sparse(csc_array((stored.data, places, [0, places.size]), shape))
         columns, rows = np.divmod(linear, height)
         if linear.size == 1:
-            return _element(stored, rows[0], columns[0])
+            return _small_block(stored, rows.tolist(), columns.tolist())
         return sparse(entries_at(stored, rows, columns)[:, None])
     first, second = positions
     if not isinstance(second, slice):
-        if not isinstance(first, slice) and first.size == 1 == second.size:
-            return _element(stored, first[0], second[0])
+        if not isinstance(first, slice) and 0 < first.size * second.size <= _FEW:
+            return _small_block(stored, first.tolist(), second.tolist())
         stored = stored[:, second]
     return sparse(stored if isinstance(first, slice) else stored[first, :])
 
 
-def _find(stored: Any, row: int, column: int) -> tuple[int, bool]:
-    """Where an element is or would be among the stored ones, and whether it is there."""
-    start, stop = stored.indptr[column : column + 2].tolist()
-    place = start + int(stored.indices[start:stop].searchsorted(row))
-    return place, place < stop and stored.indices[place] == row
+def _find(stored: Any, pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[int, bool]]:
+    """For each column and row, where its element is or would be stored, and whether it is there."""
+    rows, starts = stored.indices.data, stored.indptr.data
+    for column, row in pairs:
+        stop = starts[column + 1]
+        place = bisect_left(rows, row, starts[column], stop)
+        yield place, place < stop and rows[place] == row
 
 
-def _element(stored: Any, row: int, column: int) -> Sparse:
-    place, present = _find(stored, row, column)
-    data = stored.data[place : place + present].copy()
-    if data.dtype.kind == "c" and not data.imag.any():
-        data = data.real.copy()
-    rows, starts = np.zeros(data.size, np.int32), np.array([0, data.size], np.int32)
-    return Sparse(assembled((1, 1), data, rows, starts))
+def _small_block(stored: Any, rows: list[int], columns: list[int]) -> Sparse:
+    places, own_rows, starts = [], [], [0]
+    for column in columns:
+        for row, (place, present) in enumerate(_find(stored, [(column, row) for row in rows])):
+            if present:
+                places.append(place)
+                own_rows.append(row)
+        starts.append(len(places))
+    shape, indices = (len(rows), len(columns)), np.array(own_rows + starts, np.int32)
+    block = assembled(
+        shape, stored.data.take(places), indices[: len(places)], indices[len(places) :]
+    )
+    return sparse(block) if block.dtype.kind == "c" else Sparse(block)
 
 
-def _with_element(stored: Any, row: int, column: int, number: float) -> Sparse:
-    place, present = _find(stored, row, column)
-    data, rows, starts = stored.data, stored.indices, stored.indptr
-    added = int(number != 0)
-    data = np.concatenate([data[:place], np.full(added, number), data[place + present :]])
-    if added != present:
-        rows = np.concatenate(
-            [rows[:place], np.full(added, row, rows.dtype), rows[place + present :]]
-        )
-        starts = starts.copy()
-        starts[column + 1 :] += added - present
-    return Sparse(assembled(stored.shape, data, rows, starts))
+def _with_small_block(stored: Any, rows: list[int], columns: list[int], value: Value) -> Sparse:
+    """For a real matrix that has these rows and columns already."""
+    numbers = [value] if type(value) is float else elements_of(value).ravel(order="F").tolist()
+    changes = dict(zip(product(columns, rows), cycle(numbers)))
+    pairs = sorted(changes)
+    data, indices, starts = stored.data.copy(), stored.indices, stored.indptr.copy()
+    data_parts, index_parts, done = [], [], 0
+    for (column, row), (place, present) in zip(pairs, _find(stored, pairs)):
+        number = changes[column, row]
+        if present and number:
+            data[place] = number
+        elif present or number:
+            data_parts += [data[done:place], np.array([] if present else [number], DOUBLE)]
+            index_parts += [indices[done:place], np.array([] if present else [row], indices.dtype)]
+            starts[column + 1 :] += -1 if present else 1
+            done = place + present
+    if data_parts:
+        data = np.concatenate([*data_parts, data[done:]])
+        indices = np.concatenate([*index_parts, indices[done:]])
+    return Sparse(assembled(stored.shape, data, indices, starts))
 
 
 def assign_sparse(matrix: Sparse, positions: Sequence[Position], value: Value) -> Sparse:
@@ -87,10 +107,12 @@ def assign_sparse(matrix: Sparse, positions: Sequence[Position], value: Value) -
         np.arange(length) if isinstance(position, slice) else position
         for position, length in zip(positions, lengths)
     )
+    if 0 < rows.size * columns.size <= _FEW and dtype == matrix.dtype == DOUBLE:
+        some_rows, some_columns = rows.tolist(), columns.tolist()
+        if max(some_rows) < matrix.shape[0] and max(some_columns) < matrix.shape[1]:
+            return _with_small_block(matrix.matrix, some_rows, some_columns, value)
     height = max(matrix.shape[0], int(rows.max(initial=-1)) + 1)
     shape = (height, max(matrix.shape[1], int(columns.max(initial=-1)) + 1))
-    if rows.size == 1 == columns.size and shape == matrix.shape and dtype == matrix.dtype == DOUBLE:
-        return _with_element(matrix.matrix, rows[0], columns[0], float(numeric(value).item()))
     last_rows, last_columns = _last_uses(rows, shape[0]), _last_uses(columns, shape[1])
     places, entries = _nonzeros(value, rows.size * columns.size)
     across, down = np.divmod(places, rows.size)

@@ -29,7 +29,9 @@ def sparse_elementwise(operation: Operation, who: str, a: Value, b: Value) -> Va
         return sparse(np.zeros((0, 0), bool))
     shape = broadcast_shape(who, left, right)
     if len(shape) > 2 or _is_full(operation, a, b):
-        return simplify(_apply(operation, *aligned(who, numeric(a), numeric(b))))
+        return simplify(_apply(operation, *aligned(who, elements_of(a), elements_of(b))))
+    if shape == (1, 1) and operation not in _ARITHMETIC[2:]:
+        return _single(_apply(operation, elements_of(a), elements_of(b)))
     if left == right and operation in _SUMS:
         return sparse(operation(as_sparse(a), as_sparse(b)))
     if left == right and operation is operator.mul and type(a) is type(b):
@@ -45,6 +47,14 @@ def sparse_elementwise(operation: Operation, who: str, a: Value, b: Value) -> Va
     return sparse(_apply(operation, numeric(a), numeric(b)) if result is None else result)
 
 
+def elements_of(value: Value) -> Array:
+    """As `numeric`, but quick for one element read from a sparse matrix."""
+    if type(value) is not Sparse or value.shape != (1, 1):
+        return numeric(value)
+    stored = value.matrix.data
+    return stored[None] if stored.size else np.zeros((1, 1), stored.dtype)
+
+
 def _is_full(operation: Operation, a: Value, b: Value) -> bool:
     """Whether Octave gives the result in full storage."""
     if operation in _SUMS:
@@ -56,6 +66,12 @@ def _is_full(operation: Operation, a: Value, b: Value) -> bool:
         exponent = numeric(b).item()
         return exponent.imag == 0 and exponent.real <= 0
     return False
+
+
+def _single(element: Array) -> Sparse:
+    stored = element[element != 0]
+    matrix = assembled((1, 1), stored, np.zeros(stored.size, int), np.array([0, stored.size]))
+    return sparse(matrix) if stored.dtype.kind == "c" else Sparse(matrix)
 
 
 def _apply(operation: Operation, x: Array, y: Array) -> Array:

@@ -50,7 +50,8 @@ def sparse_solver(matrix: Any) -> Solver:
         solver = _band_solver(matrix) or _general_solver(matrix)
         if solver is None:
             warn_singular(0)
-    solver = solver or (_oblong_solver(matrix) if rows != columns else None)
+    if solver is None and rows != columns:
+        solver = _normal_solver(matrix) or _oblong_solver(matrix)
     if solver is None:
         return _singular_solver(matrix)
     if memo is None:
@@ -98,8 +99,26 @@ def _general_solver(matrix: Any) -> Solver | None:
         return None
 
 
+def _normal_solver(matrix: Any) -> Solver | None:
+    """For a well-conditioned oblong matrix: the normal equations, with their error corrected."""
+    is_tall, mirror = matrix.shape[0] > matrix.shape[1], matrix.T.conj()
+    gram = csc_array(mirror @ matrix if is_tall else matrix @ mirror)
+    solver, probe = _general_solver(gram), np.cos(np.arange(gram.shape[0]))
+    if solver is None or not abs(solver(probe)).max() * abs(gram.data).max() < 1e9:
+        return None
+
+    def corrected(right: Array) -> Array:
+        solution = np.zeros((matrix.shape[1], right.shape[1]), matrix.dtype)
+        for _ in range(3):
+            residual = right - matrix @ solution
+            solution += solver(mirror @ residual) if is_tall else mirror @ solver(residual)
+        return solution
+
+    return corrected
+
+
 def _oblong_solver(matrix: Any) -> Solver | None:
-    """For a matrix of full rank: a square system holds both the solution and the residual."""
+    """For any matrix of full rank: a square system holds both the solution and the residual."""
     rows, columns = matrix.shape
     tall = matrix if rows > columns else matrix.T.conj()
     length, width = tall.shape

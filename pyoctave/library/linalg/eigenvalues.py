@@ -57,7 +57,8 @@ def eig(a: Value, *options: Value, nargout: int = 1) -> Value:
     if len(matrices) == 1:
         values, right, left = eigensystem(matrices[0], nargout, "nobalance" not in words)
     else:
-        values, right, left = pencil_eigensystem(*matrices, nargout, "qz" not in words)
+        first, second = matrices
+        values, right, left = pencil_eigensystem(first, second, nargout, "qz" not in words)
     as_column = "vector" in words or (nargout < 2 and "matrix" not in words)
     spectrum = values[:, None] if as_column else diagonal_of(values)
     return spectrum if nargout < 2 else (right, spectrum, left)
@@ -137,7 +138,7 @@ def condeig(a: Value, *, nargout: int) -> Value:
     if not matrix.size:
         return EMPTY, EMPTY, EMPTY
     values, right, left = eigensystem(matrix, 3)
-    sensitivities = 1 / abs(np.vecdot(left, right, axis=0))[:, None]
+    sensitivities = 1 / abs(np.vecdot(left.T, right.T))[:, None]
     return sensitivities if nargout < 2 else (right, diagonal_of(values), sensitivities)
 
 

@@ -114,7 +114,10 @@ def normest1(
     if not operator.order:
         return 0.0, EMPTY, EMPTY, np.zeros(2)
     block = _trial_block(operator.order, t, 2, "normest1") if is_empty(start) else start
-    *results, counts = _one_norm(operator, matrix_of(block, "normest1"))
+    block = matrix_of(block, "normest1")
+    if len(block) != operator.order:
+        raise OctaveError("normest1: X0 must have as many rows as A")
+    *results, counts = _one_norm(operator, block)
     return *results, np.array(counts, float)[:, None]
 
 

@@ -90,8 +90,8 @@ def sqrtm(a: Value, *, nargout: int = 1) -> Value:
     """
     matrix = square_of(a, "sqrtm")
     if _is_diagonal(matrix):
-        root = diagonal_of(np.emath.sqrt(matrix.diagonal()))
-        return root if type(a) is Diagonal else root.full(), 0.0
+        roots = diagonal_of(np.emath.sqrt(matrix.diagonal()))
+        return roots if type(a) is Diagonal else roots.full(), 0.0
     if not np.triu(matrix, 1).any():
         root, residual = sqrtm(matrix.T, nargout=nargout)
         return root.T, residual

@@ -11,7 +11,7 @@ from pyoctave.errors import OctaveError
 from pyoctave.library.linalg.gallery import order_of, size_of, variant_of
 from pyoctave.library.linalg.special import toeplitz
 from pyoctave.values.arguments import dimensions, integers, number
-from pyoctave.values.convert import array, cast, floating, simplify, sparse
+from pyoctave.values.convert import array, cast, floating, row, simplify, sparse
 from pyoctave.values.kinds import DTYPES, count_of, is_char
 from pyoctave.values.model import Array, Value
 
@@ -140,32 +140,33 @@ def _wathen(session: Interpreter, nx: Value, ny: Value, k: Value = 0.0) -> Value
     return sparse(matrix / matrix.diagonal()[:, None] if variant_of(k, 0, 1) else matrix)
 
 
-def _seeded(draw: Callable[..., Array], *arguments: Value) -> Array:
-    """The arguments are sizes, a seed and perhaps a class."""
+def _seeded(session: Interpreter, function: str, *arguments: Value, limits: Value = None) -> Array:
+    """The arguments are sizes, an index and perhaps a class. All the numbers make up the seed."""
     class_name = "double"
     if is_char(arguments[-1]):
         class_name, arguments = arguments[-1], arguments[:-1]
     if DTYPES.get(class_name, DTYPES["cell"]).kind not in "fiu":
         raise OctaveError(f"gallery: unknown class '{class_name}'")
-    generator = np.random.RandomState([order_of(arguments[-1])])
-    shape = dimensions(arguments[:-1], "gallery")
-    return cast(draw(generator, shape[::-1]).T, DTYPES[class_name])
-
-
-def _integerdata(session: Interpreter, limits: Value, *arguments: Value) -> Array:
-    least, most = [1, *integers(limits, "gallery: the range must be integers")][-2:]
-    return _seeded(lambda source, shape: source.randint(least, most + 1, shape), *arguments)
+    bounds = [] if limits is None else integers(limits, "gallery: the range must be integers")
+    seed = row([*bounds, *(x for part in arguments for x in floating(part).ravel())])
+    shape, state = row(dimensions(arguments[:-1], "gallery")), session.call(function, "state")
+    session.call(function, "state", seed, nargout=0)
+    try:
+        numbers = session.call("randi", limits, shape) if bounds else session.call(function, shape)
+    finally:
+        session.call(function, "state", state, nargout=0)
+    return cast(array(numbers), DTYPES[class_name])
 
 
 RANDOM_MATRICES: dict[str, Callable[..., Value]] = {
     "cycol": _cycol,
-    "integerdata": _integerdata,
+    "integerdata": lambda session, limits, *rest: _seeded(session, "rand", *rest, limits=limits),
     "krylov": _krylov,
-    "normaldata": lambda _, *rest: _seeded(np.random.RandomState.standard_normal, *rest),
+    "normaldata": lambda session, *rest: _seeded(session, "randn", *rest),
     "randhess": _randhess,
     "rando": _rando,
     "randsvd": _randsvd,
     "toeppd": _toeppd,
-    "uniformdata": lambda _, *rest: _seeded(np.random.RandomState.random_sample, *rest),
+    "uniformdata": lambda session, *rest: _seeded(session, "rand", *rest),
     "wathen": _wathen,
 }

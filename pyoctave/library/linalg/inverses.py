@@ -122,12 +122,11 @@ def det(a: Value) -> Value:
     factors = Factors(matrix_of(a, "det"))
     pivots = factors.packed.diagonal()
     if factors.kind == DEFINITE:
-        pivots = pivots.real**2
-    elif factors.kind == FULL:
+        return _product(pivots.real) ** 2, in_precision(factors.rcond, a)
+    if factors.kind == FULL:
         pivots = np.where(factors.pivots == np.arange(pivots.size), pivots, -pivots)
-    return in_precision(0, a) if factors.singular else _product(pivots), in_precision(
-        factors.rcond, a
-    )
+    determinant = in_precision(0, a) if factors.singular else _product(pivots)
+    return determinant, in_precision(factors.rcond, a)
 
 
 def _product(elements: Array) -> Value:

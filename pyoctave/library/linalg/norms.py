@@ -169,6 +169,8 @@ def vecnorm(a: Value, p: Value = 2.0, dim: Value | None = None) -> Value:
     if axis < 0:
         raise OctaveError(complaint)
     elements = with_axis(floating(a), axis)
+    if dim is None and elements.shape == (0, 0):
+        elements = elements.reshape(0, 1)
     if order in (1, math.inf):
         return vector_norms(elements, order, axis)
     sizes = elements if order == 2 and elements.dtype.kind == "f" else abs(elements)

@@ -59,17 +59,22 @@ def qr(a: Value, *options: Value, nargout: int) -> Value:
         return mldivide(a, b)
     matrix = matrix_of(a, "qr")
     if nargout < 2 and not is_sparse:
-        return np.linalg.qr(matrix, "raw")[0].T
+        packed, scales = np.linalg.qr(matrix, "raw")
+        packed[: scales.size] *= np.where(
+            np.tri(scales.size, len(matrix), dtype=bool), 1, scales[:, None]
+        )
+        return packed.T
     if nargout > 2 and b is not None and not is_sparse:
         raise OctaveError("qr: too many output arguments when called with A and B")
     basis, triangle, order = qr_factors(matrix, "econ" in words, nargout > 2 and not is_sparse)
-    permutation = Permutation(order.argsort())
-    if is_sparse:
-        triangle, permutation = sparse(triangle), sparse(as_sparse(permutation))
+    upper: Value = sparse(triangle) if is_sparse else triangle
     if nargout < 2:
-        return triangle
+        return upper
     first = basis if b is None else mtimes(adjoint(basis), matrix_of(b, "qr"))
-    return first, triangle, order + 1.0 if "vector" in words else permutation
+    if "vector" in words:
+        return first, upper, order + 1.0
+    permutation = Permutation(order.argsort())
+    return first, upper, sparse(as_sparse(permutation)) if is_sparse else permutation
 
 
 def rotation(pair: Array) -> Array:

@@ -39,10 +39,12 @@ def dot(x: Value, y: Value, dim: Value | None = None) -> Value:
         first, second = first.reshape(-1, 1), second.reshape(-1, 1)
     if first.shape != second.shape:
         raise OctaveError("dot: sizes of X and Y must match")
-    axis = axis_of(dim, first.shape, "dot")
+    axis = min(axis_of(dim, first.shape, "dot"), first.ndim)
     if is_float(x) and is_float(y):
         first, second = (with_axis(part, axis) for part in alike(first, second))
-        result = np.expand_dims(np.vecdot(first, second, axis=axis), axis)
+        result = np.expand_dims(
+            np.vecdot(np.moveaxis(first, axis, -1), np.moveaxis(second, axis, -1)), axis
+        )
         return sparse(result) if type(x) is type(y) is Sparse else result
     return with_axis(floating(times(simplify(first), simplify(second))), axis).sum(
         axis, keepdims=True

@@ -66,9 +66,8 @@ def schur(a: Value, option: Value = "real", *, nargout: int) -> Value:
     if not matrix.size:
         return EMPTY, EMPTY
     if word in ("complex", "cplx"):
-        basis, triangle = complex_schur_form(matrix)
-    else:
-        basis, triangle = schur_form(matrix, _LEADING.get(word))
+        matrix = complexified(matrix)
+    basis, triangle = schur_form(matrix, _LEADING.get(word))
     return triangle if nargout < 2 else (basis, triangle)
 
 
@@ -147,7 +146,8 @@ def balance(a: Value, *options: Value, nargout: int) -> Value:
     words = flags(options[paired:], "noperm noscal s p b n", "balance: unknown option '{}'")
     scaled = not {"noscal", "p", "n"} & set(words)
     if paired:
-        results = _balance_pair(*alike(matrix, square_of(options[0], "balance", "B")), scaled)
+        matrix, other = alike(matrix, square_of(options[0], "balance", "B"))
+        results = _balance_pair(matrix, other, scaled)
         return results if nargout > 2 else results[2:]
     if not matrix.size or np.isnan(matrix).any():
         raise OctaveError("balance: A must have elements, and none may be NaN")
@@ -156,8 +156,8 @@ def balance(a: Value, *options: Value, nargout: int) -> Value:
     order, scales = np.arange(len(matrix)), np.ones_like(packed)
     scales[low : high + 1] = packed[low : high + 1]
     for place in [*range(len(matrix) - 1, high, -1), *range(low)]:
-        other = int(packed[place]) - 1
-        order[[place, other]] = order[[other, place]]
+        partner = int(packed[place]) - 1
+        order[[place, partner]] = order[[partner, place]]
     if nargout > 2:
         return scales[:, None], order[:, None] + 1.0, balanced
     return balanced if nargout < 2 else (np.diag(scales)[order.argsort()], balanced)

@@ -157,7 +157,7 @@ def orth(a: Value, tolerance: Value | None = None) -> Value:
     """
     matrix = plane_of(a, "svd")
     left, values, _ = singular_triplets(matrix, economy=True)
-    return left[:, : rank_of(values, matrix, tolerance, "orth")]
+    return -left[:, : rank_of(values, matrix, tolerance, "orth")]
 
 
 @builtin("subspace")

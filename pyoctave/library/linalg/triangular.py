@@ -11,7 +11,7 @@ from pyoctave.library.linalg.operands import flags, matrix_of, square_of
 from pyoctave.library.sparse.parameters import Parameters
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import sparse
-from pyoctave.values.factors import adjoint, mirrored
+from pyoctave.values.factors import cholesky_inverse
 from pyoctave.values.kinds import is_char, is_empty, shape_of
 from pyoctave.values.lapack import routine
 from pyoctave.values.model import EMPTY, Array, Permutation, Sparse, Value
@@ -139,6 +139,5 @@ def chol2inv(r: Value) -> Value:
     factor = square_of(r, "chol2inv", "R")
     if not factor.size:
         return EMPTY
-    result, singular = routine("potri", factor)(factor)
-    result = np.full(result.shape, np.inf, result.dtype) if singular else mirrored(adjoint(result))
+    result = cholesky_inverse(factor)
     return sparse(result) if type(r) is Sparse else result

@@ -126,7 +126,7 @@ def _triangle(who: str, r: Value, *others: Value) -> list[Array]:
 
 def _gram_factor(matrix: Array) -> Array:
     """The Cholesky factor of `matrix' * matrix`, without the loss of forming that product."""
-    triangle = np.linalg.qr(matrix, "r")
+    triangle = qr_factors(matrix, economy=True)[1]
     return np.triu(
         np.where(triangle.diagonal().real < 0, -1, 1).astype(np.int8)[:, None] * triangle
     )

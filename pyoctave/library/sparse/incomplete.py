@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csc_array, diags_array, eye_array, tril
+from scipy.sparse import csc_array, diags_array, eye_array, tril, triu
 
 from pyoctave.errors import OctaveError
 from pyoctave.library.linalg.operands import flags
@@ -40,7 +40,7 @@ class Elimination:
             self.holders[column].add(row)
 
     def factors(
-        self, checked: Callable[[complex, int], complex], threshold: float = 0
+        self, checked: Callable[[complex], complex], threshold: float = 0
     ) -> tuple[Any, Any, Array]:
         """L, U and the order of the rows. `checked` may replace or refuse a step's pivot."""
         for step in range(self.order):
@@ -49,7 +49,7 @@ class Elimination:
                 self._choose_pivot(step, below, threshold)
             source = self.pivot_rows[step]
             beside = self._take_row(step, source)
-            pivot = checked(below.pop(source, 0.0) + self.owed[step], step)
+            pivot = checked(below.pop(source, 0.0) + self.owed[step])
             self.upper += [(step, column, value) for column, value in ((step, pivot), *beside)]
             for row, value in below.items():
                 self._subtract(row, step, value / pivot, beside)
@@ -122,9 +122,35 @@ def _amount(settings: dict[str, Value], name: str, default: float, who: str) -> 
     return amount
 
 
-def _pattern_rule(matrix: Any) -> Rule:
-    places = set(zip(*(part.tolist() for part in matrix.nonzero())))
-    return lambda row, column, _: (row, column) in places
+def _without_fill(matrix: Any, sums: str) -> tuple[Any, Any]:
+    """L and U within the pattern of the matrix, whose diagonal has no zeros."""
+    entries, order = csc_array(matrix).tocoo(), matrix.shape[0]
+    rows, columns = (part.astype(np.intp) for part in entries.coords)
+    diagonal, below, beside = (
+        np.flatnonzero(x) for x in (rows == columns, rows > columns, rows < columns)
+    )
+    beside = beside[rows[beside].argsort(kind="stable")]
+    # Each step multiplies every element below its pivot by every element beside it.
+    starts = np.searchsorted(rows[beside], np.arange(order + 1))
+    counts = np.diff(starts)[columns[below]]
+    left = np.repeat(below, counts)
+    right = beside[
+        np.arange(left.size) + np.repeat(starts[columns[below] + 1] - counts.cumsum(), counts)
+    ]
+    keys, wanted = columns * order + rows, columns[right] * order + rows[left]
+    targets = np.searchsorted(keys, wanted)
+    held = keys[targets] == wanted
+    if sums != "off":
+        targets[~held] = diagonal[(rows[left] if sums == "row" else columns[right])[~held]]
+        held[:] = True
+    values = entries.data.tolist()
+    steps = (part[held].tolist() for part in (targets, left, diagonal[columns[left]], right))
+    for target, lower, pivot, upper in zip(*steps):
+        values[target] -= values[lower] / (values[pivot] or np.nan) * values[upper]
+    packed = np.array(values, matrix.dtype)
+    packed[below] /= packed[diagonal[columns[below]]]
+    both = csc_array((packed, (rows, columns)), matrix.shape)
+    return tril(both, -1) + eye_array(order), triu(both)
 
 
 @builtin("ilu")
@@ -151,21 +177,26 @@ def ilu(a: Value, options: Value | None = None, *, nargout: int) -> Value:
     squares = abs(matrix).power(2)
     in_column, in_row = ((tolerance * np.sqrt(squares.sum(axis=axis))).tolist() for axis in (0, 1))
 
-    def checked(pivot: complex, step: int) -> complex:
+    def checked(pivot: complex) -> complex:
         if not pivot and not (pivoting and patched and tolerance):
             raise OctaveError("ilu: encountered a pivot equal to 0")
         return pivot or tolerance
 
-    rules: list[Rule] = [
-        lambda row, column, value: abs(value) >= (in_column[column] if pivoting else in_row[row]),
-        lambda row, column, value: abs(value) >= in_column[column],
-    ]
+    def keeps_upper(row: int, column: int, value: complex) -> bool:
+        return abs(value) >= in_column[column]
+
+    def keeps_lower(row: int, column: int, value: complex) -> bool:
+        return abs(value) >= (in_column[column] if pivoting else in_row[row])
+
     if method == "nofill":
         if not matrix.diagonal().all():
             raise OctaveError("ilu: encountered a zero on the diagonal")
-        rules = [_pattern_rule(matrix)] * 2
-    threshold = _amount(settings, "thresh", 1.0, "ilu") if pivoting else 0
-    lower, upper, order = Elimination(matrix, rules[0], rules[1], sums).factors(checked, threshold)
+        (lower, upper), order = _without_fill(matrix, sums), np.arange(a.shape[0])
+        checked(upper.diagonal().all())
+    else:
+        threshold = _amount(settings, "thresh", 1.0, "ilu") if pivoting else 0
+        elimination = Elimination(matrix, keeps_lower, keeps_upper, sums)
+        lower, upper, order = elimination.factors(checked, threshold)
     identity = eye_array(len(order), format="csc")
     permutation = identity[order, :]
     if by_rows:
@@ -200,17 +231,17 @@ def ichol(a: Value, options: Value | None = None) -> Value:
     def large(row: int, column: int, value: complex) -> bool:
         return abs(value) >= least[min(row, column)]
 
-    def checked(pivot: complex, step: int) -> complex:
-        if not pivot.real > 0 or abs(pivot.imag) > 1e-10 * pivot.real:
+    def checked(pivot: Any) -> Any:
+        if not np.all(abs(pivot.imag) < 1e-10 * pivot.real):
             raise OctaveError("ichol: negative pivot encountered")
         return pivot.real
 
-    rule = (
-        large
-        if _word(settings, "type", "nofill", "nofill ict", "ichol") == "ict"
-        else _pattern_rule(matrix)
-    )
+    method = _word(settings, "type", "nofill", "nofill ict", "ichol")
     sums = "row" if _word(settings, "michol", "off", "on off", "ichol") == "on" else "off"
-    lower, pivots, _ = Elimination(matrix, rule, rule, sums).factors(checked)
-    factor = lower @ diags_array(np.sqrt(pivots.diagonal()))
+    checked(matrix.diagonal())
+    if method == "ict":
+        lower, pivots, _ = Elimination(matrix, large, large, sums).factors(checked)
+    else:
+        lower, pivots = _without_fill(matrix, sums)
+    factor = lower @ diags_array(np.sqrt(checked(pivots.diagonal())))
     return sparse(adjoint(factor) if upper else factor)

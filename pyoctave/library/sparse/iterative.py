@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +14,17 @@ from pyoctave.library.linalg.maps import Map, caller, divider, is_function, mult
 from pyoctave.library.linalg.operands import epsilon, matrix_of, not_square
 from pyoctave.library.sparse import krylov
 from pyoctave.library.sparse.krylov import Breakdown, Iterates, System, length
+from pyoctave.library.sparse.reports import (
+    BROKEN,
+    CONVERGED,
+    EXHAUSTED,
+    SINGULAR,
+    STAGNATED,
+    Outcome,
+    cycle_of,
+    gmres_report,
+    report,
+)
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
 from pyoctave.values.convert import cast
@@ -28,13 +39,6 @@ if TYPE_CHECKING:
 
 Method = Callable[[System, Array], Iterates]
 
-CONVERGED, EXHAUSTED, SINGULAR, STAGNATED, BROKEN = range(5)
-_REASONS = {
-    EXHAUSTED: "the maximum number of iterations was reached",
-    SINGULAR: "the preconditioner is singular",
-    STAGNATED: "the method stagnated",
-    BROKEN: "the method cannot continue",
-}
 _HELP = """x = {0} (a, b, {1}tol, maxit, m1, m2, x0, p1, ...)
 [x, flag, relres, iter, resvec{4}] = {0} (...)
 
@@ -44,14 +48,6 @@ m \\ x. Any option may be []. FLAG is 0 for success, 1 for too many iterations, 
 preconditioner, 3 for stagnation and 4 for a breakdown. RESVEC holds the norms of the residuals.
 
 Example: [x, flag] = {0} ([4 1; 1 3], [1; 2])"""
-
-
-class Outcome(NamedTuple):
-    x: Array  # the iterate with the least residual
-    flag: int
-    relative: float
-    step: int  # at which that iterate came
-    norms: list[float]
 
 
 class Problem:
@@ -99,20 +95,22 @@ class Problem:
         """Take at most this many steps. With `left`, residuals are preconditioned ones."""
         scale = length(self.b)
         if not scale:
-            return Outcome(self.b, CONVERGED, 0, 0, [0])
+            return Outcome(self.b, CONVERGED, 0, 0, [0], self.tolerance)
         try:
             with refusing_singular():
                 times, first, second = self._maps(("notransp",) if two_sided else ())
                 trial = second(first(self.b))
-            if not np.isfinite(trial).all():
+            if not np.isfinite(trial).all() and scale < math.inf:
                 raise SingularError
         except SingularError:
             self.operands[1:] = EMPTY, EMPTY
-            return self.solve(method, 0, two_sided)._replace(flag=SINGULAR)
+            times = self._maps(("notransp",) if two_sided else ())[0]
+            size = length(self.b - times(self.start))
+            return Outcome(self.start, SINGULAR, size / scale, 0, [size], self.tolerance)
         adjoints = tuple(self._maps(("transp",))) if two_sided else ()
         iterates = method(System(self.b, times, first, second, adjoints), self.start)
         return self._follow(
-            islice(iterates, int(min(steps, 2**62)) + 1), length(trial) if left else scale
+            islice(iterates, int(min(max(steps, 0), 2**62)) + 1), length(trial) if left else scale
         )
 
     def _follow(self, iterates: Iterates, scale: float) -> Outcome:
@@ -132,40 +130,18 @@ class Problem:
                 previous = x
         except Breakdown:
             flag = BROKEN
-        return Outcome(best, flag, norms[chosen] / scale, chosen, norms)
+        return Outcome(
+            best, flag, norms[chosen] / scale if scale else 0, chosen, norms, self.tolerance
+        )
 
-    def results(self, outcome: Outcome, iteration: Value, nargout: int, *others: Value) -> Value:
+    def results(self, outcome: Outcome, iteration: Value) -> tuple[Value, ...]:
+        x, norms = cast(outcome.x[:, None], self.precision), np.array(outcome.norms, float)
+        return x, outcome.flag, outcome.relative, iteration, norms[:, None]
+
+    def reported(self, outcome: Outcome, iteration: float, nargout: int) -> tuple[Value, ...]:
         if nargout < 2:
-            self.session.console.write(self._report(outcome, iteration))
-        norms = np.array(outcome.norms, float)[:, None]
-        return (
-            cast(outcome.x[:, None], self.precision),
-            outcome.flag,
-            outcome.relative,
-            iteration,
-            norms,
-            *others,
-        )
-
-    def _report(self, outcome: Outcome, iteration: Value) -> str:
-        who, relative = self.who, outcome.relative
-        if not self.b.any():
-            return (
-                f"The right hand side vector is all zero so {who}\n"
-                "returned an all zero solution without iterating.\n"
-            )
-        number = f"{iteration:g}" if np.ndim(iteration) == 0 else outcome.step
-        if outcome.flag == CONVERGED:
-            forms = {"pcg": f"with relative residual {relative:g}"}
-            forms["gmres"] = f"to a solution with relative residual {relative:g} "
-            ending = forms.get(who, f"to a solution with relative residual {relative:e}")
-            return f"{who} converged at iteration {number} {ending}\n"
-        return (
-            f"{who} stopped at iteration {(len(outcome.norms) - 1) // _STEPS.get(who, 1)} without "
-            f"converging to the desired tolerance {self.tolerance:e}\n"
-            f"because {_REASONS[outcome.flag]}.\n"
-            f"The iterate returned (number {number}) has relative residual {relative:e}\n"
-        )
+            self.session.console.write(report(self.who, outcome, iteration))
+        return self.results(outcome, iteration)
 
     def iterations(self) -> float:
         return min(self.b.size, 20) if math.isnan(self.limit) else self.limit
@@ -182,7 +158,7 @@ def declare_solver(name: str, method: Method, title: str, two_sided: bool = Fals
         problem, steps = Problem(name, session, a, b, *options), _STEPS.get(name, 1)
         outcome = problem.solve(method, steps * problem.iterations(), two_sided)
         iteration = outcome.step / steps
-        return problem.results(outcome, int(iteration) if name == "tfqmr" else iteration, nargout)
+        return problem.reported(outcome, int(iteration) if name == "tfqmr" else iteration, nargout)
 
 
 declare_solver("bicg", krylov.biconjugate_gradients, "biconjugate gradients", True)
@@ -204,7 +180,7 @@ def pcg(a: Value, b: Value, *options: Value, nargout: int, session: Interpreter)
     outcome = problem.solve(
         lambda system, x: krylov.conjugate_gradients(system, x, history), problem.iterations()
     )
-    results = problem.results(outcome, outcome.step, nargout)
+    results = problem.reported(outcome, outcome.step, nargout)
     if nargout < 6:
         return results
     products, steps = np.array(history or [(0.0, 0.0)], float).T
@@ -236,7 +212,7 @@ def pcr(a: Value, b: Value, *options: Value, nargout: int, session: Interpreter)
     outcome = problem.solve(
         krylov.conjugate_residuals, 20 if math.isnan(problem.limit) else problem.limit
     )
-    *results, norms = problem.results(
+    *results, norms = problem.reported(
         outcome._replace(flag=min(outcome.flag, 3)), outcome.step, nargout
     )
     return *results, norms.T
@@ -255,12 +231,12 @@ def gmres(
     order, limit = problem.b.size, problem.limit
     period = int(max(1, min(problem.setting(restart, "RESTART", order), order)))
     if math.isnan(limit):
-        steps = min(order, 10 if is_empty(restart) else 10 * period)
+        steps: float = min(order, 10 if is_empty(restart) else 10 * period)
     else:
         steps = limit if period == order and limit <= order else period * limit
     outcome = problem.solve(
         lambda system, x: krylov.minimal_residuals(system, x, period), steps, left=True
     )
-    outer, inner = divmod(outcome.step - 1, period)
-    iteration = np.array([outer + 1.0, inner + 1.0]) if outcome.step else np.zeros(2)
-    return problem.results(outcome, iteration, nargout)
+    if nargout < 2:
+        session.console.write(gmres_report(outcome, period if period < order else None))
+    return problem.results(outcome, np.array(cycle_of(outcome.step, period), float))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ class System(NamedTuple):
     times: Map
     first: Map
     second: Map
-    adjoints: tuple[Map, Map, Map] | tuple[()]
+    adjoints: tuple[Map, ...]
 
     def precondition(self, x: Array) -> Array:
         return self.second(self.first(x))
@@ -35,7 +35,11 @@ def length(vector: Array) -> float:
     return float(np.linalg.norm(vector))
 
 
-def _ratio(top: complex, bottom: complex) -> complex:
+def _inner(first: Array, second: Array) -> Any:
+    return np.vdot(first, second)
+
+
+def _ratio(top: Any, bottom: Any) -> Any:
     if bottom == 0:
         raise Breakdown
     return top / bottom
@@ -45,19 +49,19 @@ def conjugate_gradients(system: System, x: Array, history: list[tuple[float, flo
     """`history` gains r' * z for each residual, and the length of the step taken from it."""
     r = system.b - system.times(x)
     z = system.precondition(r)
-    p, rho = z, np.vdot(r, z)
+    p, rho = z, _inner(r, z)
     while True:
         history.append((abs(rho), np.nan))
         yield x, length(r)
         w = system.times(p)
-        curvature = np.vdot(p, w)
+        curvature = _inner(p, w)
         if not all(abs(term.imag) < 1e-4 * term.real for term in (rho, curvature)):
             raise Breakdown
         alpha = rho / curvature
         history[-1] = (abs(rho), alpha.real)
         x, r = x + alpha * p, r - alpha * w
         z = system.precondition(r)
-        rho, previous = np.vdot(r, z), rho
+        rho, previous = _inner(r, z), rho
         p = z + rho / previous * p
 
 
@@ -70,12 +74,12 @@ def conjugate_residuals(system: System, x: Array) -> Iterates:
     old_p, old_q, old_s, old_size = 0 * p, 0 * q, 0 * q, 1.0
     while True:
         s = system.precondition(q)
-        size = np.vdot(q, s)
-        step = _ratio(np.vdot(s, r), size)
+        size = _inner(q, s)
+        step = _ratio(_inner(s, r), size)
         x, r = x + step * p, r - step * q
         yield x, length(r)
         t = system.times(s)
-        along, behind = np.vdot(s, t) / size, np.vdot(old_s, t) / old_size
+        along, behind = _inner(s, t) / size, _inner(old_s, t) / old_size
         new_p, new_q = s - along * p - behind * old_p, t - along * q - behind * old_q
         scale = length(new_q) or 1
         old_p, old_q, old_s, old_size, p, q = p, q, s, size, new_p / scale, new_q / scale
@@ -89,46 +93,46 @@ def biconjugate_gradients(system: System, x: Array) -> Iterates:
     while True:
         yield x, length(r)
         z = system.precondition(r)
-        rho = np.vdot(shadow, z)
+        rho = _inner(shadow, z)
         beta = _ratio(rho, previous)
         p, q = z + beta * p, first_adjoint(second_adjoint(shadow)) + beta.conjugate() * q
         w = system.times(p)
-        alpha, previous = _ratio(rho, np.vdot(q, w)), rho
+        alpha, previous = _ratio(rho, _inner(q, w)), rho
         x, r, shadow = x + alpha * p, r - alpha * w, shadow - alpha.conjugate() * times_adjoint(q)
 
 
 def stabilized_gradients(system: System, x: Array) -> Iterates:
     """Yields twice for each iteration."""
     r = shadow = p = system.b - system.times(x)
-    rho = np.vdot(shadow, r)
+    rho = _inner(shadow, r)
     yield x, length(r)
     while True:
         direction = system.precondition(p)
         v = system.times(direction)
-        alpha = _ratio(rho, np.vdot(shadow, v))
+        alpha = _ratio(rho, _inner(shadow, v))
         x, r = x + alpha * direction, r - alpha * v
         yield x, length(r)
         direction = system.precondition(r)
         t = system.times(direction)
-        omega = _ratio(np.vdot(t, r), np.vdot(t, t))
+        omega = _ratio(_inner(t, r), _inner(t, t))
         x, r = x + omega * direction, r - omega * t
         yield x, length(r)
-        rho, previous = np.vdot(shadow, r), rho
+        rho, previous = _inner(shadow, r), rho
         p = r + _ratio(rho, previous) * _ratio(alpha, omega) * (p - omega * v)
 
 
 def squared_gradients(system: System, x: Array) -> Iterates:
     r = shadow = u = p = system.b - system.times(x)
-    rho = np.vdot(shadow, r)
+    rho = _inner(shadow, r)
     yield x, length(r)
     while True:
         v = system.times(system.precondition(p))
-        alpha = _ratio(rho, np.vdot(shadow, v))
+        alpha = _ratio(rho, _inner(shadow, v))
         q = u - alpha * v
         direction = system.precondition(u + q)
         x, r = x + alpha * direction, r - alpha * system.times(direction)
         yield x, length(r)
-        rho, previous = np.vdot(shadow, r), rho
+        rho, previous = _inner(shadow, r), rho
         beta = _ratio(rho, previous)
         u = r + beta * q
         p = u + beta * (q + beta * p)
@@ -141,9 +145,9 @@ def transpose_free_residuals(system: System, x: Array) -> Iterates:
     direction = system.precondition(u)
     v = image = system.times(direction)
     d = d_image = 0 * r
-    tau, rho, carried = length(r), np.vdot(shadow, r), 0.0
+    tau, rho, carried = length(r), _inner(shadow, r), 0.0
     while True:
-        alpha = _ratio(rho, np.vdot(shadow, v))
+        alpha = _ratio(rho, _inner(shadow, v))
         for second_half in (False, True):
             if second_half:
                 u = u - alpha * v
@@ -156,7 +160,7 @@ def transpose_free_residuals(system: System, x: Array) -> Iterates:
             tau, carried = tau * theta / (1 + theta**2) ** 0.5, theta**2 * eta
             x, r = x + eta * d, r - eta * d_image
             yield x, length(r)
-        rho, previous = np.vdot(shadow, w), rho
+        rho, previous = _inner(shadow, w), rho
         beta = _ratio(rho, previous)
         u = w + beta * u
         direction = system.precondition(u)
@@ -184,8 +188,9 @@ def minimal_residuals(system: System, x: Array, restart: int) -> Iterates:
     r = system.precondition(system.b - system.times(x))
     yield x, length(r)
     while length(r):
-        basis, turns = [r / length(r)], []
-        targets, directions = np.array([length(r), 0]), []
+        basis, targets = [r / length(r)], np.array([length(r), 0])
+        turns: list[Array] = []
+        directions: list[Array] = []
         for _ in range(restart):
             image = system.precondition(system.times(basis[-1]))
             unit, column = orthogonalized(image, basis)

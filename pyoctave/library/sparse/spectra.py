@@ -10,7 +10,7 @@ import numpy as np
 from pyoctave.errors import OctaveError, invalid_call, warn
 from pyoctave.library.linalg.eigenvalues import eigensystem, pencil_eigensystem
 from pyoctave.library.linalg.maps import Map, caller, divider, is_function, multiplier
-from pyoctave.library.linalg.operands import diagonal_of, matrix_of, not_square
+from pyoctave.library.linalg.operands import diagonal_of, flags, matrix_of, not_square
 from pyoctave.library.linalg.singular import singular_triplets
 from pyoctave.library.linalg.structure import is_mirrored
 from pyoctave.library.linalg.triangular import chol
@@ -65,7 +65,8 @@ class Problem:
         b = rest.pop(0) if rest and count_of(rest[0]) != 1 else EMPTY
         if len(rest) > 3:
             raise invalid_call("eigs")
-        count, sigma, self.options = (*rest, *(float(min(6, self.order)), "lm", {})[len(rest) :])
+        defaults: list[Value] = [float(min(6, self.order)), "lm", {}]
+        count, sigma, self.options = rest + defaults[len(rest) :]
         if type(self.options) is not dict:
             raise OctaveError("eigs: OPTS argument must be a structure")
         self.count = integer(count, "eigs: K must be an integer")
@@ -234,7 +235,7 @@ def eigs(a: Value, *rest: Value, nargout: int, session: Interpreter) -> Value:
         values, vectors = _some_eigenpairs(problem, basis_size)
     if problem.b is not None and not tiny:
         weighted = multiplier(problem.b, "eigs")(vectors)
-        vectors = vectors / np.sqrt(abs(np.vecdot(vectors, weighted, axis=0)))
+        vectors = vectors / np.sqrt(abs(np.vecdot(vectors.T, weighted.T)))
     places = _chosen(problem, values, tiny)
     missing = count - places.size
     if missing:
@@ -274,16 +275,16 @@ def svds(
         raise OctaveError("svds: OPTS must be a structure")
     count = max(0, min(integer(k, "svds: K must be an integer"), *shape))
     complaint = "svds: SIGMA must be a positive real value or the string 'L'"
-    largest = isinstance(sigma, str) and sigma.lower() in ("l", "largest")
-    target = np.inf if largest else 0.0 if isinstance(sigma, str) and sigma == "smallest" else None
-    if target is None and (is_char(sigma) or (target := number(sigma, complaint)) < 0):
+    if is_char(sigma):
+        target = 0.0 if flags((sigma,), "l largest smallest", complaint) == ["smallest"] else np.inf
+    elif not (target := number(sigma, complaint)) >= 0:
         raise OctaveError(complaint)
     affordable = shape[0] * shape[1] * min(shape) <= 500**3 or 4 * count > min(shape)
     if affordable or not truth(session.call("nnz", a)):
         left, values, right = singular_triplets(matrix_of(a, "svds"), economy=True)
     else:
         left, values, right = _some_triplets(a, count, target, options or {}, session)
-    places = (-values if largest else abs(values - target)).argsort(kind="stable")[:count]
+    places = (-values if target == np.inf else abs(values - target)).argsort(kind="stable")[:count]
     places = places[(-values[places]).argsort(kind="stable")]
     if nargout < 2:
         return values[places, None]
