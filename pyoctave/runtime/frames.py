@@ -35,15 +35,17 @@ class Shared:
         return self.holders[-1].cell_contents
 
     def join(self, cell: CellType) -> None:
-        value, self.holders[-1].cell_contents = self.value, None
+        last = self.holders[-1]
+        last.cell_contents, cell.cell_contents = None, last.cell_contents
         self.holders.append(cell)
-        cell.cell_contents = value
 
     def leave(self, cell: CellType) -> None:
-        holders, value = self.holders, self.value
-        holders[-1].cell_contents = None
-        del holders[next(k for k in range(len(holders) - 1, -1, -1) if holders[k] is cell)]
-        holders[-1].cell_contents = value
+        holders = self.holders
+        if holders[-1] is cell:
+            holders.pop()
+            cell.cell_contents, holders[-1].cell_contents = None, cell.cell_contents
+        else:
+            del holders[max(k for k, holder in enumerate(holders) if holder is cell)]
 
 
 class Frame:
@@ -52,14 +54,17 @@ class Frame:
     def __init__(self, unit: Unit, capture: FunctionType | None = None) -> None:
         self.unit = unit
         self.links: dict[str, Shared] = {}
-        self.cells: dict[str, CellType] = {}  # by the compiler's names: variable `x` is ".x"
-        self.name = ""  # of the function; "" at the top level
-        if capture:
-            code = capture.__code__
-            self.cells = dict(zip(code.co_freevars, capture.__closure__ or ()))
-            self.name = code.co_qualname.split(".<locals>.")[-2].lstrip("@") or "@"
-            if self.name == "<anonymous>":
-                self.name = "@<anonymous>"
+        self.code = capture and capture.__code__
+        # By the compiler's names: variable `x` is ".x".
+        self.cells: dict[str, CellType] = (
+            dict(zip(capture.__code__.co_freevars, capture.__closure__ or ())) if capture else {}
+        )
+
+    @property
+    def name(self) -> str:
+        """Of the function; "" at the top level."""
+        name = self.code.co_qualname.split(".<locals>.")[-2] if self.code else ""
+        return name if name == "@<anonymous>" else name.lstrip("@")
 
     @property
     def file(self) -> str:
@@ -119,14 +124,16 @@ class Frame:
 
     def link(self, name: str, shared: Shared) -> bool:
         """Make a variable stand for a shared one, and say whether that still lacks a value."""
-        if self.links.get(name) is not shared:
-            own = None if name in self.links else self.get(name)
+        if name in self.links:
+            if self.links[name] is shared:
+                return shared.value is None
             self.clear(name)
-            self.links[name] = shared
-            shared.join(self.cell("." + name))
-            if shared.value is None:
-                self.set(name, own)
-        return shared.value is None
+        cell, self.links[name] = self.cell("." + name), shared
+        own = cell.cell_contents
+        shared.join(cell)
+        if cell.cell_contents is None:
+            cell.cell_contents = own
+        return cell.cell_contents is None
 
     def link_global(self, name: str) -> bool:
         shared = self.unit.session.globals
@@ -141,8 +148,9 @@ class Frame:
         self._exit_actions += (action,)
 
     def release(self) -> None:
-        for name in list(self.links):
-            self.clear(name)
+        while self.links:
+            name, shared = self.links.popitem()
+            shared.leave(self.cells["." + name])
         for action in self._exit_actions[::-1]:
             action()
 
