@@ -16,21 +16,25 @@ function r = down(n), if n < 1 || n > 9, r = 0; else, r = n + down(n - 1); end; 
 function r = picky(x), if x > 3, error('my:id', 'too big'); end; r = x; end
 function r = noisy(x), printf('n'); r = x; end
 function r = total(v), r = 0; for k = 1:numel(v), r = r + v(k); end; end
-rand('state', 1);
-a = 1; b = -2.5; c = 0; t = true; ch = 'x';
+function r = scaled(x), global shared; r = shared * x; end
+rng(1);
+a = 1; b = -2.5; c = 0; t = true; ch = 'x'; n = int8(100); m = uint32(7); z = 1 - 2i;
+bytes = uint8([1 200 3]); waves = [1i 2 3]; order = [3 1 2]; global shared; shared = 2;
 u = [1 2 3]; v = [4; -5; 6]; w = []; big = (1:40)' / 8; span = 1:5;
 A = [1 2 3; 4 5 6; 7 8 10]; B = A'; mask = [true false true]; text = 'hello';
 T = reshape(1:8, 2, 2, 2); box = {1, [2 3], 'z'}; s.x = 1; s.v = [1 2 3];
-p = struct('x', {1, 2, 3}); f = @(z) z + b; g = @twice;
+p = struct('x', {1, 2, 3}); f = @(y) y + b; g = @twice;
 """
-SCALARS = ["a", "b", "c", "t", "ch"]
+SCALARS = ["a", "b", "c", "t", "ch", "n", "m", "z"]
 ARRAYS = ["u", "v", "w", "A", "B", "mask", "big", "span"]
-VARIABLES = [*SCALARS, *ARRAYS, "text", "T", "box", "s", "p", "i", "j"]
+VARIABLES = [*SCALARS, *ARRAYS, "text", "T", "box", "s", "p", "bytes", "waves", "i", "j"]
 NUMBERS = ["0", "1", "2", "3", "-1", "0.5", "-0", "NaN", "Inf", "pi", "1e308", "true", "'a'"]
 BINARY = "+ - * / .* ./ .^ ^ < <= == != > >= & | + - * .*".split()
-MAPPERS = "abs sqrt floor ceil round fix sign isnan isinf isfinite double".split()
-PAIRS = "mod rem min max xor bitand".split()
-REDUCERS = "sum prod max min any all sumsq mean numel length isempty rows columns total".split()
+MAPPERS = "abs sqrt floor ceil round fix sign isnan isinf isfinite double real imag conj uint8 int32".split()
+PAIRS = "mod rem min max xor bitand bitxor bitshift".split()
+REDUCERS = (
+    "sum prod max min any all sumsq mean numel length isempty rows columns total norm".split()
+)
 
 
 class Writer:
@@ -45,7 +49,19 @@ class Writer:
         return self.pick("i", "i", "j", "j", "1", "2", "end", "end", "4 - i", "i + j", "a", "t")
 
     def part(self):
-        return self.pick(":", ":", "1:j", "2:end", "end:-1:1", "j:i", "[1 2]", self.index)
+        return self.pick(
+            ":",
+            ":",
+            "1:j",
+            "2:end",
+            "end:-1:1",
+            "j:i",
+            "[1 2]",
+            "order",
+            "mask",
+            "u > 1",
+            self.index,
+        )
 
     def scalar(self, depth=2):
         if depth == 0:
@@ -59,12 +75,12 @@ class Writer:
             f"({pick('-', '!')}({x}))",
             f"{pick(*MAPPERS, 'exp', 'log', 'sin')}({x})",
             f"{pick(*PAIRS)}({x}, {y})",
-            f"{pick(*ARRAYS, 'text', 's.v')}({self.index()})",
+            f"{pick(*ARRAYS, 'text', 's.v', 'bytes', 'waves')}({self.index()})",
             f"{pick('A', 'B')}({self.index()}, {self.index()})",
             f"T(1, {self.index()}, 2)",
             lambda: f"{pick(*REDUCERS)}({self.array(depth - 1)})",
-            f"{pick('twice', 'down', 'picky', 'noisy', 'f', 'g')}({x})",
-            pick("s.x", "p(j).x", "box{j}", "rand", "size(A, 2)"),
+            f"{pick('twice', 'down', 'picky', 'noisy', 'scaled', 'f', 'g')}({x})",
+            pick("s.x", "p(j).x", "box{j}", "rand", "randn", "dot(u, v)", "(z ^ 2)", "size(A, 2)"),
         )
 
     def array(self, depth=2):
@@ -84,6 +100,7 @@ class Writer:
             f"[{number}{pick(',', ';')} {self.scalar(0)}]",
             f"{pick(*ARRAYS)}({self.part()})",
             f"sum({x}, {pick('1', '2')})",
+            f"find({x} > 1)",
             f"poke({pick(*ARRAYS)}, j)",
         )
 
@@ -100,7 +117,7 @@ class Writer:
             f"{name}({self.part()}) = {pick(number, self.array(0), f'{name}({self.part()})')}",
             f"A({self.part()}, {self.part()}) = {pick(number, self.array(0))}",
             f"{name} = {pick(*ARRAYS, 's.v', 'box{2}', *SCALARS)}",
-            f"{pick('s.x', 's.v(j)', 'p(j).x', 'box{j}', 'box{2}(j)', 'text(j)')} = {number}",
+            f"{pick('s.x', 's.v(j)', 'p(j).x', 'box{j}', 'box{2}(j)', 'text(j)', 'bytes(j)', 'shared')} = {number}",
             f"{pick('s.v', 'box{2}', 'box{end + 1}')} = {name}",
             f"[a, {name}] = {pick('both(a, i)', 'size(A)', 'max(u)')}",
             pick("w(end) = []", "copy = s; s.v(1) = i; report(copy.v)", "a = int8(i)", "b = 1i"),
@@ -139,7 +156,7 @@ def program(seed):
     loop = "try\nfor i = 1:3\nfor j = 1:3\n{}\nend\nend\ncatch e\ndisp(e.message)\nend\n"
     loops = "".join(loop.format(writer.block(2)) for _ in range(3))
     ending = "".join(f"if exist('{name}', 'var'), report({name}); end\n" for name in VARIABLES)
-    return f"1;{REPORT}{SETUP}{loops}{ending}report(rand);"
+    return f"1;{REPORT}{SETUP}{loops}{ending}report([rand randn]);"
 
 
 def printed(source, native):

@@ -6,7 +6,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from pyoctave.native import layout, objects, rules
+from pyoctave.native import complex, layout, rules, views
+from pyoctave.native.chains import is_list
 from pyoctave.native.forms import (
     MANY,
     Boxed,
@@ -107,16 +108,15 @@ class Calls:
             return self._written(definition, self._values(arguments), nargout, {}, taken)
         declared = getattr(function, "builtin", None)
         if (
-            name == "rand"
+            name in self.emitter.program.streams
             and declared
             and nargout == 1
             and all(getattr(x, "value", 0) == 1 for x in arguments)
         ):
-            return [self._draw()]
+            return [self._draw(name)]
         if not declared or "session" in declared.keywords:
-            if not (declared and name in rules.REDUCTIONS):
-                raise Unsupported(f"it calls {name}")
-        elif declared.implementation.__module__.split(".")[2] in OUTSIDE_WORLD:
+            raise Unsupported(f"it calls {name}")
+        if declared.implementation.__module__.split(".")[2] in OUTSIDE_WORLD:
             raise Unsupported(f"it calls {name}")
         values = self._values(arguments)
         if any(
@@ -140,6 +140,10 @@ class Calls:
         emitter = self.emitter
         if not values:
             return emitter.literal(rules.CONSTANTS[name]) if name in rules.CONSTANTS else None
+        if result := complex.operate(emitter, name, values) or self._of_vectors(name, values):
+            return result
+        if name in rules.INTEGERS and len(values) == 1 and is_scalar(values[0]):
+            return Scalar(rules.saturated(emitter.scalar(values[0]).number, name), name)
         if name in rules.FUNCTIONS and (
             result := emitter.elementwise(rules.FUNCTIONS[name], values)
         ):
@@ -161,6 +165,20 @@ class Calls:
         ):
             return None
         return emitter.reduce(reduction, values[0], int(dim))
+
+    def _of_vectors(self, name: str, values: list[Form]) -> Form | None:
+        emitter, kinds = self.emitter, [is_list(x) and like_of(x).kind for x in values]  # type: ignore[union-attr]
+        if name == "find" and kinds == ["b"]:
+            return self.expressions.chains.find(values[0])
+        if (name, kinds) not in (("dot", ["f", "f"]), ("norm", ["f"])):
+            return None
+        listed, result = [emitter.view(each).view for each in values], self.code.space()
+        emitter.require(views.inner_product(self.code, listed[0], listed[-1], result))
+        total = result.load(REAL)
+        if name == "dot":
+            return Scalar(total)
+        emitter.require((total > 1e-280) & (total < 1e280))  # else the squares lost their range
+        return Scalar(rules.intrinsic("sqrt", total))
 
     def _sizes(self, name: str, values: list[Form], nargout: int) -> list[Form] | None:
         holder = values[0] if values else None
@@ -194,12 +212,12 @@ class Calls:
         axis = {"rows": 0, "columns": 1, "numel": -1}.get(name)
         return None if axis is None else [Scalar(extent(axis).to(REAL))]
 
-    def _draw(self) -> Scalar:
+    def _draw(self, name: str) -> Scalar:
         """The next of the stream's batch. A statement that misses puts back what it drew."""
         program = self.emitter.program
-        program.draws += 1
+        program.draws.append(name)
         program.in_native += 1
-        used, batch = program.stream_memory(self.code)
+        used, batch = program.stream_memory(self.code, name)
         place = used.load(WORD)
         self.emitter.require(place < BATCH)
         used.store(place + 1)
@@ -237,7 +255,13 @@ def _expected(name: str, values: Sequence[Form]) -> Any:
         name != "strcmp" or all(isinstance(sample_of(x), str) for x in values)
     ):
         return False
-    if not likes or likes[0] is None or likes[0].kind == "S":
+    if (
+        name in ("exp", "sqrt", "complex")
+        and values
+        and (name == "complex" or complex.is_complex(values[0]))
+    ):
+        return 1j if all(is_scalar(x) or complex.is_complex(x) for x in values) else None
+    if not likes or likes[0] is None or likes[0].kind not in "fb":
         return 0.0 if name in ("numel", "length", "ndims") else None
     first = likes[0]
     if name in GIVES_DOUBLE or (name == "size" and len(values) == 2):
@@ -251,6 +275,6 @@ def _expected(name: str, values: Sequence[Form]) -> Any:
         return sample_like(Like(CONSTRUCTORS[name], (lengths[0], lengths[-1])))
     if name in ("min", "max") and len(values) == 1 and first.kind == "f":
         return 0.0 if 1 in first.shape else Like("f", (1, first.shape[1]))
-    if name == "find" and len(values) == 1:
+    if name == "find" and len(values) == 1 and not first.is_scalar:
         return Like("f", (1, MANY) if first.shape[0] == 1 else (MANY, 1))
     return first if name in KEEPS_SHAPE and first.kind == "f" and not is_scalar(values[0]) else None

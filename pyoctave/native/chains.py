@@ -9,12 +9,14 @@ import numpy as np
 
 from pyoctave.compiler.operators import ungrouped
 from pyoctave.native import layout, objects, views
+from pyoctave.native.emitter import DTYPES
 from pyoctave.native.forms import (
     MANY,
     SCALAR_SAMPLES,
     Boxed,
     Form,
     Like,
+    Pair,
     Scalar,
     Span,
     Unsupported,
@@ -42,15 +44,23 @@ def is_all(form: Form) -> bool:
 
 
 def is_position(form: Form) -> bool:
-    """Whether a subscript is probably one double. With no guess, it is taken to be."""
-    sample = sample_of(form)
-    return type(sample) is float or (sample is None and type(form) is Boxed)
+    """Whether a subscript is probably one number. With no guess, it is taken to be."""
+    like = like_of(form)
+    if like is None:
+        return type(form) is Boxed and form.sample is None
+    return like.is_scalar and like.kind not in "bS"
+
+
+def is_list(form: Form) -> bool:
+    """Whether a subscript is probably a vector of numbers, or a mask."""
+    like = like_of(form)
+    return like is not None and not like.is_scalar and 1 in like.shape
 
 
 def element_kind(sample: Any) -> str:
-    """f, b or O for an array whose elements native code reads; otherwise ""."""
+    """A key of `DTYPES` for an array whose elements native code reads; otherwise ""."""
     if type(sample) is np.ndarray:
-        return sample.dtype.kind if sample.dtype.char in "d?O" else ""
+        return next((kind for kind, dtype in DTYPES.items() if dtype == sample.dtype), "")
     return sample.kind if type(sample) is Like else "f" if type(sample) is float else ""
 
 
@@ -182,22 +192,50 @@ class Chains:
     def _elements(self, holder: Boxed, key: Sequence[Form]) -> Form | None:
         emitter, sample, kind = self.emitter, holder.sample, element_kind(holder.sample)
         if key and all(map(is_position, key)):
-            if kind in ("f", "b") and len(key) in (
-                getattr(sample, "ndim", 2),
-                1 if like_of(holder) else 0,
-            ):
-                return Scalar(
-                    objects.load_element(emitter.found(self.address(holder, kind, key)), kind), kind
-                )
+            rank = getattr(sample, "ndim", 2)
+            if kind not in ("", "O") and (len(key) == rank or (len(key), rank) == (1, 2)):
+                address = emitter.found(self.address(holder, kind, key))
+                if kind == "c":
+                    return Pair(address.load(REAL), address.load(REAL, 8))
+                return Scalar(objects.load_element(address, kind), kind)
             if len(key) == 1 and isinstance(sample, (str, Range)):
                 result = self.code.space()
                 read = objects.range_at if type(sample) is Range else objects.character_at
                 emitter.require(read(self.code, holder.item, *self.positions(key), result))
                 return Scalar(result.load(REAL), "f" if type(sample) is Range else "S")
             return None
-        if not self.can_slice(holder, key):
+        lists = [is_list(each) and type(each) is not Span for each in key]
+        colon = self.expressions.constant(":")
+        others = [colon if listed else each for each, listed in zip(key, lists)]
+        if not self.can_slice(holder, others) or (lists == [True] and not is_list(holder)):
             return None
-        return self.slice(emitter.view(holder), key)
+        view = emitter.view(holder)
+        if lists != [True]:
+            view = self.slice(view, others)
+        for place, subscript in enumerate(key):
+            if lists[place]:
+                view = self._pick(view, place if len(key) == 2 else -1, subscript)
+        return view
+
+    def find(self, mask: Form) -> View:
+        view, slot = self.emitter.view(mask), self.emitter.temporaries.take()
+        self.emitter.require(views.find(self.code, view.view, slot))
+        return View(view.view, Like("f", view.like.shape), slot)
+
+    def _pick(self, source: View, axis: int, subscript: Form) -> View:
+        emitter, (kind, shape) = self.emitter, source.like
+        numbers = emitter.view(subscript)
+        if numbers.like.kind == "b":
+            numbers = self.find(numbers)
+        slot = emitter.temporaries.take()
+        emitter.require(
+            views.pick(self.code, source.view, axis, numbers.view, emitter.dtype(kind), slot)
+        )
+        across = axis == 1 or (axis < 0 and shape[0] == 1)
+        length = max(numbers.like.shape)
+        return View(
+            source.view, Like(kind, (shape[0], length) if across else (length, shape[1])), slot
+        )
 
     def can_slice(self, holder: Boxed, key: Sequence[Form]) -> bool:
         like = like_of(holder)

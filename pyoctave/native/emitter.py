@@ -16,7 +16,9 @@ from pyoctave.native.forms import (
     Form,
     Fused,
     Like,
+    Pair,
     Scalar,
+    Unsupported,
     Span,
     View,
     is_scalar,
@@ -25,14 +27,16 @@ from pyoctave.native.forms import (
 from pyoctave.native.ir import BIT, HALF, POINTER, REAL, VOID, Code, Register
 from pyoctave.native.kernels import Kernel
 from pyoctave.native.objects import python
-from pyoctave.native.rules import Reduction, Rule
+from pyoctave.native.rules import INTEGERS, Reduction, Rule
 from pyoctave.runtime.units import Unit
+from pyoctave.values.kinds import DTYPES as CLASSES
+from pyoctave.values.model import CELL, COMPLEX, DOUBLE, LOGICAL
 from pyoctave.values.ranges import make_range
 
 if TYPE_CHECKING:
     from pyoctave.native.program import Program
 
-DTYPE_NAMES = {"f": "doubles", "b": "logicals", "O": "cells"}
+DTYPES = {"f": DOUBLE, "b": LOGICAL, "O": CELL, "c": COMPLEX} | {x: CLASSES[x] for x in INTEGERS}
 UNBOXERS = {"f": objects.real_of, "b": objects.logical_of, "S": objects.character_of}
 
 
@@ -97,7 +101,7 @@ class Emitter:
         return self.code.address(id(item))
 
     def dtype(self, kind: str) -> Register:
-        return python(self.code, DTYPE_NAMES[kind])
+        return self.code.address(id(DTYPES[kind]))
 
     def literal(self, value: float | bool) -> Scalar:
         number = self.code.operand(float(value))
@@ -116,7 +120,9 @@ class Emitter:
             return form
         like = like_of(form)
         kind = like.kind if like else "f"
-        if type(form) is Boxed:
+        if type(form) is Pair:
+            raise Unsupported("it needs a real number, and has a complex one")
+        if type(form) is Boxed and kind not in INTEGERS:
             result = self.code.space()
             self.require(
                 (UNBOXERS[kind] if exact else objects.number_of)(self.code, form.item, result)
@@ -137,7 +143,7 @@ class Emitter:
             slot = self.temporaries.take()
             self.require(views.count_up(code, *self.progression(form), view, slot))
             return View(view, like, slot)
-        if type(form) is Boxed and not (like.is_scalar and like.kind != "f"):
+        if type(form) is Boxed and not (like.is_scalar and like.kind in "bS"):
             self.require(views.view_of(code, form.item, self.dtype(like.kind), view))
             return View(view, like)
         views.view_over(code, view, code.holding([self.scalar(form).number]), 1, 1)
@@ -158,6 +164,8 @@ class Emitter:
         if type(form) is Span:
             step = self.box(form.step) if form.step else python(code, "None")
             return self.invoke(make_range, [self.box(form.start), step, self.box(form.stop)]).item
+        if type(form) is Pair:
+            return objects.set_complex(code, self.temporaries.take(), *form)
         if type(form) is not Scalar:
             view = self.owned(self.view(form))
             return views.value_of(code, view.view, self.dtype(view.like.kind), view.slot)
@@ -168,6 +176,11 @@ class Emitter:
         slot = self.temporaries.take()
         if form.kind == "f":
             return objects.set_real(code, slot, form.number)
+        if form.kind in INTEGERS:
+            view = code.space(views.WORDS)
+            self.require(views.fresh(code, 1, 1, self.dtype(form.kind), view, slot))
+            objects.store_element(view.load(POINTER), form.number, form.kind)
+            return slot.load(POINTER)
         text = code.call(POINTER, "PyUnicode_FromOrdinal", form.number.to(HALF))
         objects.adopt(code, slot, text)
         return text
@@ -202,18 +215,46 @@ class Emitter:
 
     def elementwise(self, rule: Rule, operands: Sequence[Form]) -> Form | None:
         """Apply a rule, or give None where the operands do not look as it needs them to."""
-        likes = [like for like in map(like_of, operands) if like and like.kind in rule.takes]
+        likes = [like for like in map(like_of, operands) if like]
         if len(likes) != len(operands) or len(operands) != rule.operands:
             return None
+        if any(like.kind not in rule.takes for like in likes):
+            return self._on_integers(rule, operands, likes)
+        if rule.kind == "S" and not likes[0].is_scalar:
+            return None
         self.program.in_native += 1
-        exact = rule.takes == "f"
+        exact = rule.takes != "fbS"
         ready = tuple(self.scalar(x, exact) if is_scalar(x) else self._leaf(x) for x in operands)
         if not all(like.is_scalar for like in likes):
             lengths = zip(*(like.shape for like in likes))
             shape = tuple(next((x for x in each if x != 1), 1) for each in lengths)
             return Fused(rule, ready, Like(rule.kind, shape))
         result = rule.apply(self.refuse, *(each.number for each in ready))  # type: ignore[union-attr]
-        return self.logical(result) if result.type == BIT else Scalar(result)
+        return self.logical(result) if result.type == BIT else Scalar(result, rule.kind)
+
+    def _on_integers(self, rule: Rule, operands: Sequence[Form], likes: list[Like]) -> Form | None:
+        kinds = {like.kind for like in likes} - {"f"}
+        kind = kinds.pop()
+        if (
+            kinds
+            or kind not in INTEGERS
+            or not rule.integers
+            or not all(x.is_scalar for x in likes)
+        ):
+            return None
+        if rule.integers == "wraps" and (kind[0] != "u" or likes[1].kind != "f"):
+            return None
+        self.program.in_native += 1
+        (low, high), numbers = INTEGERS[kind], [self.scalar(each, True).number for each in operands]
+        for number, like in zip(numbers, likes):
+            if rule.integers == "whole" and like.kind == "f":
+                self.refuse(rules.is_fraction(number, high + 1) | (number < low))
+        result = rule.apply(self.refuse, *numbers)
+        if rule.integers == "plain":
+            return self.logical(result) if result.type == BIT else Scalar(result)
+        return Scalar(
+            result % (high + 1) if rule.integers == "wraps" else rules.saturated(result, kind), kind
+        )
 
     def _leaf(self, form: Form) -> Fused | View:
         return form if type(form) is Fused else self.view(form)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyoctave.compiler.operators import LONGEST_CHAIN, left_chain, literal_number, ungrouped
-from pyoctave.native import rules, views
+from pyoctave.native import complex, rules, views
 from pyoctave.native.calls import Calls
 from pyoctave.native.chains import Chains
 from pyoctave.native.emitter import Emitter
@@ -145,6 +145,8 @@ class Expressions:
             view = emitter.view(operand)
             views.transpose(self.code, view.view)
             return View(view.view, Like(like.kind, like.shape[::-1]))
+        if result := complex.operate(emitter, UNARY[symbol].name, [operand]):
+            return result
         rule = rules.OPERATORS.get(UNARY[symbol].name)
         return (rule and emitter.elementwise(rule, [operand])) or self.generic(
             UNARY[symbol].function, [operand]
@@ -157,9 +159,11 @@ class Expressions:
         operands = [self.value(node.left), self.value(node.right)]
         if name == "mtimes" and (product := self._product(*operands)):
             return product
-        scalars = [is_scalar(each) for each in operands]
+        scalars = [is_scalar(each) or complex.is_complex(each) for each in operands]
         if name in TWINS and TWINS[name][1](scalars):  # type: ignore[operator]
             name = TWINS[name][0]
+        if result := complex.operate(self.emitter, name, operands):
+            return result
         rule, taken = rules.OPERATORS.get(name), operands
         if name == "power" and not scalars[0] and scalars[1]:
             rule, taken = self._array_power(node, operands)
@@ -219,7 +223,7 @@ class Expressions:
             return Boxed(self.emitter.constant(EMPTY), Like("f", (1, MANY)))
         rows = [[self.chains.argument(element) for element in row] for row in node.rows]
         kinds = {like.kind if (like := like_of(each)) else "S" for row in rows for each in row}
-        if not node.braces and "f" in kinds and "S" not in kinds:
+        if not node.braces and "f" in kinds and kinds <= {"f", "b"}:
             self.emitter.program.in_native += 1
             if (
                 all(is_scalar(each) for row in rows for each in row)
@@ -260,9 +264,15 @@ class Expressions:
 def _expected(name: str, operands: Sequence[Form]) -> Any:
     """The guess for an operator that Python carries out."""
     first, second = map(like_of, operands)
+    if any(map(complex.is_complex, operands)) and name in complex.OPERATIONS:
+        return 1j if all(is_scalar(x) or complex.is_complex(x) for x in operands) else None
     if first and second and name == "mldivide":
         return Like("f", (first.shape[1], second.shape[1])) if first.shape[1] > 1 else None
-    return Like("f", first.shape) if first and second and name == "power" else None
+    return (
+        Like("f", first.shape)
+        if first and first.kind == "f" and second and name == "power"
+        else None
+    )
 
 
 _DESCRIPTIONS = {

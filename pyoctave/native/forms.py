@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyoctave.native.ir import Register
-from pyoctave.native.rules import Rule
+from pyoctave.native.rules import INTEGERS, Rule
 from pyoctave.values.model import DOUBLE, LOGICAL, Shape
 
 MANY = 100  # stands for a length that is not known, and probably not 1
@@ -23,7 +23,7 @@ class Unsupported(Exception):
 
 
 class Like(NamedTuple):
-    kind: str  # f for double, b for logical, S for one character
+    kind: str  # f for double, b for logical, S for one character, or an integer class
     shape: Shape
 
     @property
@@ -62,6 +62,13 @@ class Span(NamedTuple):
     stop: Scalar
 
 
+class Pair(NamedTuple):
+    """A complex scalar."""
+
+    real: Register
+    imaginary: Register
+
+
 class Boxed(NamedTuple):
     """A Python object, which lives at least until the statement ends."""
 
@@ -69,13 +76,15 @@ class Boxed(NamedTuple):
     sample: Any
 
 
-Form = Scalar | View | Fused | Span | Boxed
+Form = Scalar | View | Fused | Span | Pair | Boxed
 
 
 def like_of(form: Form) -> Like | None:
     """The guess for a form, if that is a real 2-D array or a scalar that native code handles."""
     if type(form) is Scalar:
         return Like(form.kind, (1, 1))
+    if type(form) is Pair:
+        return None
     if type(form) is Span:
         return Like("f", (1, MANY))
     return like_sample(form.sample) if type(form) is Boxed else form.like  # type: ignore[union-attr]
@@ -86,6 +95,8 @@ def like_sample(sample: Any) -> Like | None:
         return sample
     if type(sample) is np.ndarray and sample.ndim == 2 and sample.dtype in (DOUBLE, LOGICAL):
         return Like(sample.dtype.kind, sample.shape)
+    if type(sample) is np.ndarray and sample.shape == (1, 1) and sample.dtype.name in INTEGERS:
+        return Like(sample.dtype.name, (1, 1))
     if isinstance(sample, str):
         return Like("S", (1, 1)) if len(sample) == 1 else None
     return {float: Like("f", (1, 1)), bool: Like("b", (1, 1))}.get(type(sample))
@@ -94,11 +105,13 @@ def like_sample(sample: Any) -> Like | None:
 def sample_of(form: Form) -> Any:
     if type(form) is Boxed:
         return form.sample
+    if type(form) is Pair:
+        return 1j
     return None if type(form) is Span else sample_like(like_of(form))
 
 
 def sample_like(like: Like | None) -> Any:
-    return SCALAR_SAMPLES[like.kind] if like and like.is_scalar else like
+    return SCALAR_SAMPLES.get(like.kind, like) if like and like.is_scalar else like
 
 
 def is_scalar(form: Form) -> bool:

@@ -7,6 +7,7 @@ to a statement that bytecode then does from the start. One that keeps giving up 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pyoctave.compiler.scopes import Usage
@@ -36,7 +37,8 @@ class Callee(Statements):
         self.variables, self.slots = Slots(code, "variables"), dict[str, Register]()
         self.results: list[Any] = [0.0] * nargout
         self.failures = program.counter()
-        self.draws = False
+        self.draws: set[str] = set()
+        self.shared: set[str] = set()  # its global and persistent variables, which it may only read
 
     def emit(self, node: Any, samples: Sequence[Any], captured: Sequence[str]) -> None:
         code, count = self.code, len(samples) - len(captured)
@@ -103,7 +105,12 @@ class Callee(Statements):
         mark = self.program.mark(self.code)
         self.temporaries.used = 0
         try:
-            emit()
+            if type(node) is tree.Declare:
+                self._declare(node)
+            elif self.shared and self.shared & Usage((node,)).assigned:
+                raise Unsupported("it sets a global or persistent variable")
+            else:
+                emit()
             self.temporaries.empty(self.temporaries.used)
         except Unsupported as problem:
             if not self.branches:
@@ -111,6 +118,24 @@ class Callee(Statements):
             self.program.rewind(mark)
             self.miss = self.abandon
             self.code.jump(self.abandon)
+
+    def _declare(self, node: tree.Declare) -> None:
+        session, owner = self.program.session, self.definition
+        for name in (variable.name for variable in node.variables):
+
+            def current(name: str = name) -> Any:
+                """Raises where the variable is still to be made."""
+                is_global = node.keyword == "global"
+                return (session.globals if is_global else owner.unit.persistents[owner.name])[
+                    name
+                ].value
+
+            if self.branches or self.loops or self.samples[name] is not None:
+                raise Unsupported("it declares a variable late")
+            self.shared.add(name)
+            with suppress(KeyError):
+                self.samples[name] = current()
+            self.store(self.slot(name), self.invoke(current, []))
 
     def test(self, step: tuple[Any, ...], emit: Callable[[], Register], otherwise: str) -> None:
         self.temporaries.used = 0

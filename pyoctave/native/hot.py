@@ -11,7 +11,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from time import perf_counter
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
@@ -28,6 +28,7 @@ LOADING, COMPILING, ENTERING = 0.07, 0.02, 10e-6
 BATCH = 0.001
 WARM = 0.003  # from here on, the code is generated to see what would be gained
 SLOW_TURN = 300e-6  # a longer turn is mostly inside NumPy, where little is to be gained
+FEW_TURNS = 16
 MOST_VERSIONS = 4
 WARM_CALLS = 4000
 
@@ -167,9 +168,15 @@ class HotLoop(Loop):
         self.draft: Any = None  # generated, but not loaded
         self.compiled: Any = None
         self.declined = False
+        self.is_brief = False  # its runs have been too short to be worth entering, or even timing
 
     def turns(self) -> Iterable[Any]:
+        if self.is_brief:
+            return chain(repeat(True, FEW_TURNS), self._later_turns())
         return self._watched(super().turns(), 0)
+
+    def _later_turns(self) -> Iterator[Any]:
+        yield from self._watched(super().turns(), 0)
 
     def counted(self, start: float, step: float, count: int, last: float) -> Iterable[Value]:
         return self._watched(super().counted(start, step, count, last), count)
@@ -178,7 +185,11 @@ class HotLoop(Loop):
         return self._watched(super().listed(value), shape_of(value)[1])
 
     def _watched(self, turns: Iterable[Value], count: int) -> Iterable[Value]:
-        if self.declined or self.tier.session.debugging:
+        if (
+            self.declined
+            or (self.is_brief and 0 < count <= FEW_TURNS)
+            or self.tier.session.debugging
+        ):
             return turns
         self.entries += 1
         return chain.from_iterable(self._batches(iter(turns), count))
@@ -216,12 +227,13 @@ class HotLoop(Loop):
         if not forced:
             if tier.in_batch and self.seconds + ahead < COMPILING:
                 return False  # the loop around this one may yet be compiled, and this with it
+            if self.seconds < ENTERING * self.entries:
+                self.is_brief, self.seconds, self.entries, self.inner_turns = True, 0.0, 1, 0
+                return False
             expected = max(min(ahead, 100 * self.seconds + 10), 3 * self.seconds)
             if self.seconds > SLOW_TURN * self.inner_turns:
                 expected /= 5
             if expected * (self.draft.share if self.draft else 1) < tier.cost():
-                return False
-            if self.seconds < ENTERING * self.entries:
                 return False
         where = ("loop", self.unit, self.place[0])
         if self.draft is None:

@@ -13,7 +13,6 @@ import numpy as np
 
 from pyoctave.runtime.handles import AnonymousHandle, NamedHandle
 from pyoctave.values.model import (
-    CELL,
     DOUBLE,
     LOGICAL,
     FunctionHandle,
@@ -31,6 +30,7 @@ ITEMS = tuple.__basicsize__
 
 # The fields of `PyArrayObject`, which are part of NumPy's binary interface.
 DATA, RANK, SHAPE, STRIDES, BASE, DTYPE, FLAGS = range(BODY, BODY + 56, 8)
+DTYPE_KIND = BODY + 8  # in `PyArray_Descr`
 COLUMN_MAJOR, WRITEABLE = 0x2, 0x400
 NEW_FROM_DESCRIPTOR = 94  # the place of `PyArray_NewFromDescr` in NumPy's table
 
@@ -59,11 +59,13 @@ OBJECTS = {
     "mtimes": mtimes,
     "doubles": DOUBLE,
     "logicals": LOGICAL,
-    "cells": CELL,
-    **{kind.__name__: kind for kind in (float, bool, str, dict, np.ndarray, Quoted, Spare)},
+    **{
+        kind.__name__: kind for kind in (float, bool, complex, str, dict, np.ndarray, Quoted, Spare)
+    },
     **{kind.__name__: kind for kind in (Range, StructArray, Object, FunctionHandle)},
 }
-C_FUNCTIONS = """Py_IncRef Py_DecRef PyFloat_FromDouble PyLong_AsSsize_t PyType_IsSubtype
+C_FUNCTIONS = """Py_IncRef Py_DecRef PyFloat_FromDouble PyComplex_FromDoubles
+    PyLong_AsSsize_t PyType_IsSubtype
     PyErr_Occurred PyErr_ExceptionMatches PyErr_Clear PyErr_CheckSignals PyEval_SaveThread
     PyEval_RestoreThread PyObject_Vectorcall PyIter_Next PyDict_GetItemWithError PyDict_SetItem
     PyUnicode_GetLength PyUnicode_ReadChar PyUnicode_FromOrdinal PyFunction_GetCode

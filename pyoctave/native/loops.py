@@ -114,7 +114,7 @@ class NativeLoop(Statements):
     ) -> Register:
         """Emit a step natively where that can be done, and then its miss. Gives the miss's status."""
         code, program = self.code, self.program
-        mark, draws, start = program.mark(code), program.draws, len(code.lines)
+        mark, draws, start = program.mark(code), len(program.draws), len(code.lines)
         self.miss = miss = code.label()
         self.temporaries.used = 0
         try:
@@ -132,20 +132,20 @@ class NativeLoop(Statements):
             self.temporaries.empty(self.temporaries.used)
             misses = code.address(self.misses.address)
             misses.store(misses.load(WORD) + 1)
-            if program.draws != draws:
-                self._guard_draws(start)
+            for name in set(program.draws[draws:]):
+                self._guard_draws(start, name)
         self.steps.append(step)
         status = objects.fall_back(code, code.parameters[1], self.constant(len(self.steps) - 1))
         code.require(status != FAILED, self.abandon)
         return status
 
-    def _guard_draws(self, start: int) -> None:
+    def _guard_draws(self, start: int, name: str) -> None:
         """Note the stream's place where the statement starts, and go back to it here."""
         code, opening, saved = self.code, list[str](), self.code.space()
-        used, _ = self.program.stream_memory(code)
+        used, _ = self.program.stream_memory(code, name)
         with code.writing_to(opening):
             with code.when(used.load(WORD) > BATCH - FEWEST_DRAWS):
-                refill = self.constant(self.program.stream.refill)
+                refill = self.constant(self.program.streams[name].refill)
                 result = code.call(POINTER, "PyObject_Vectorcall", refill, None, 0, None)
                 code.require(result != code.operand(None), self.abandon)
                 code.call(VOID, "Py_DecRef", result)

@@ -59,8 +59,8 @@ def position(number: Register, length: Register, failure: Any) -> Register:
 
 
 def _pool_key(rows: Register, columns: Register, dtype: Register) -> Register:
-    is_logical = dtype == python(rows.code, "logicals")
-    return (rows * (2 * LARGEST_POOLED) + columns) * 2 + is_logical.to(WORD)
+    address = rows.code.emit(WORD, f"ptrtoint {dtype} to i64")
+    return (rows * (2 * LARGEST_POOLED) + columns) * 2**32 ^ address
 
 
 def _is_poolable(rows: Register, columns: Register) -> Register:
@@ -73,7 +73,7 @@ def release(code: Code, item: Register) -> None:
     drop, state = code.label(), code.symbol("octave_state")
     code.require(is_unshared(item) & is_a(item, "ndarray"), drop)
     dtype, wanted = item.load(POINTER, DTYPE), layout.COLUMN_MAJOR | layout.WRITEABLE
-    code.require((dtype == python(code, "doubles")) | (dtype == python(code, "logicals")), drop)
+    code.require(dtype.load(BYTE, layout.DTYPE_KIND) != ord("O"), drop)
     plain = (item.load(HALF, RANK) == 2) & (item.load(POINTER, BASE) == code.operand(None))
     code.require(plain & (item.load(HALF, FLAGS) & wanted == wanted), drop)
     rows, columns = pair(item, SHAPE)
@@ -192,6 +192,24 @@ def set_real(code: Code, slot: Register, number: Register) -> None:
         old.store(number, BODY)
         code.give(old)
     adopt(code, slot, new := code.call(POINTER, "PyFloat_FromDouble", number))
+    code.give(new)
+
+
+@routine(BIT, POINTER, POINTER)
+def complex_of(code: Code, item: Register, parts: Register) -> None:
+    """The two parts of a complex, or of a float."""
+    parts.store(0.0, 8)
+    code.give_if(~is_a(item, "complex"), real_of(code, item, parts))
+    for offset in (0, 8):
+        parts.store(item.load(REAL, BODY + offset), offset)
+    code.give(True)
+
+
+@routine(POINTER, POINTER, REAL, REAL)
+def set_complex(code: Code, slot: Register, real: Register, imaginary: Register) -> None:
+    with code.when(imaginary == 0):
+        code.give(set_real(code, slot, real))
+    adopt(code, slot, new := code.call(POINTER, "PyComplex_FromDoubles", real, imaginary))
     code.give(new)
 
 
@@ -320,12 +338,23 @@ def appended(code: Code, item: Register, dtype: Register, number: Register) -> N
     code.give(element1(code, item, dtype, number))
 
 
+def _bits(kind: str) -> str:
+    """LLVM's type for an integer class."""
+    return "i" + kind.lstrip("uint")
+
+
 def load_element(address: Register, kind: str) -> Register:
-    return address.load(REAL) if kind == "f" else (address.load(BYTE) != 0).to(REAL)
+    if kind in "fb":
+        return address.load(REAL) if kind == "f" else (address.load(BYTE) != 0).to(REAL)
+    widen = "zext" if kind[0] == "u" else "sext"
+    return address.code.emit(WORD, f"{widen} {address.load(_bits(kind))} to i64").to(REAL)
 
 
 def store_element(address: Register, number: Register, kind: str) -> None:
-    address.store(number if kind == "f" else (number != 0).to(BYTE))
+    if kind in "fb":
+        address.store(number if kind == "f" else (number != 0).to(BYTE))
+    else:
+        address.store(address.code.emit(_bits(kind), f"trunc {number.to(WORD)} to {_bits(kind)}"))
 
 
 # Calls into Python

@@ -10,7 +10,7 @@ from pyoctave.native.forms import Unsupported, like_sample
 from pyoctave.native.functions import PATIENCE, Callee
 from pyoctave.native.ir import Code, Module, Register
 from pyoctave.runtime.interpreter import Interpreter
-from pyoctave.runtime.streams import Stream, Streams
+from pyoctave.runtime.streams import Streams
 from pyoctave.runtime.units import Definition, Unit
 from pyoctave.values.model import FunctionHandle
 
@@ -40,7 +40,10 @@ class Program:
         self.callees: dict[Any, Callee] = {}
         self.reasons: dict[int, str] = {}  # by line, why a statement stays in bytecode
         self.in_native = self.in_python = 0  # operations, for judging whether it is worth it
-        self.draws = self.retries = 0
+        self.retries = 0
+        named = session.state(Streams).named
+        self.streams = {name: named[name] for name in ("rand", "randn") if name in named}
+        self.draws: list[str] = []  # the stream of each draw in the code so far
 
     def counter(self) -> Counter:
         self.kept.append(Counter())
@@ -49,15 +52,11 @@ class Program:
     def word(self, code: Code) -> Register:
         return code.address(self.counter().address)
 
-    @property
-    def stream(self) -> Stream:
-        return self.session.state(Streams).named["rand"]
-
-    def stream_memory(self, code: Code) -> tuple[Register, Register]:
-        """The addresses of how much of `rand`'s batch is used, and of the batch."""
-        self.kept.append(self.stream)
-        used: Any = self.stream.used.obj
-        return code.address(used.ctypes.data), code.address(self.stream.batch.ctypes.data)
+    def stream_memory(self, code: Code, name: str) -> tuple[Register, Register]:
+        """The addresses of how much of a stream's batch is used, and of the batch."""
+        stream = self.streams[name]
+        used: Any = stream.used.obj
+        return code.address(used.ctypes.data), code.address(stream.batch.ctypes.data)
 
     # Taking code back
 
@@ -104,12 +103,12 @@ class Program:
             if id(definition.code) in self.given_up or len(self.module.functions) > MOST_FUNCTIONS:
                 raise Unsupported(f"it calls {definition.name}, which does better in bytecode")
             self.callees[key] = callee = Callee(self, definition, nargout)
-            draws = self.draws
+            draws = len(self.draws)
             try:
                 callee.emit(self.tree_of(definition), samples, captured)
             except Unsupported as problem:
                 raise Unsupported(f"it calls {definition.name}, where {problem}") from None
-            callee.draws, callee.samples = self.draws != draws, {}
+            callee.draws, callee.samples = set(self.draws[draws:]), {}
         self.draws += self.callees[key].draws
         return self.callees[key]
 

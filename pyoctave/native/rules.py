@@ -14,9 +14,14 @@ from typing import Any, NamedTuple
 
 from pyoctave.native.ir import LANES, REAL, REALS, WORD, Register
 from pyoctave.values.arithmetic import LARGEST_WHOLE_EXPONENT
+from pyoctave.values.integers import LIMITS
 
 Refuse = Callable[[Register], None]
 EXACT = 2.0**53
+# The integer classes whose every value a double holds, and their limits.
+INTEGERS = {
+    x.name: (float(low), float(high)) for x, (low, high) in LIMITS.items() if x.itemsize < 8
+}
 
 
 class Rule(NamedTuple):
@@ -25,6 +30,9 @@ class Rule(NamedTuple):
     kind: str = "f"  # of the result
     in_lanes: bool = False  # whether it is quicker on several numbers at once
     takes: str = "fbS"  # the kinds of operand that it is right for
+    # On integer scalars: "rounds" and saturates its result, does so if its operands are "whole",
+    # "wraps" an unsigned result, or gives its usual kind, "plain". With "" it is not for them.
+    integers: str = ""
 
 
 def intrinsic(name: str, *operands: Register) -> Register:
@@ -34,7 +42,8 @@ def intrinsic(name: str, *operands: Register) -> Register:
 
 
 def _plain(function: Callable[..., Register], operands: int = 2, kind: str = "f") -> Rule:
-    return Rule(lambda refuse, *numbers: function(*numbers), operands, kind, in_lanes=kind == "f")
+    rule = Rule(lambda refuse, *numbers: function(*numbers), operands, kind, in_lanes=kind == "f")
+    return rule._replace(integers="rounds" if kind == "f" else "plain")
 
 
 def _mapper(
@@ -57,13 +66,13 @@ def truth(refuse: Refuse, x: Register) -> Register:
     return x != 0
 
 
-def _is_fraction(x: Register, limit: float) -> Register:
+def is_fraction(x: Register, limit: float) -> Register:
     """Whether a number is anything but a whole one under the limit in size."""
     return (intrinsic("floor", x) != x) | ~(intrinsic("fabs", x) < limit)
 
 
 def _power(refuse: Refuse, x: Register, y: Register) -> Register:
-    refuse((x < 0) & _is_fraction(y, float(LARGEST_WHOLE_EXPONENT)))
+    refuse((x < 0) & is_fraction(y, float(LARGEST_WHOLE_EXPONENT)))
     return x.code.call(REAL, "pow", x, y)
 
 
@@ -81,15 +90,32 @@ def _remainder(rounding: str) -> Rule:
             result, intrinsic("copysign", result, y if rounding == "floor" else x)
         )
 
-    return Rule(apply, 2, takes="f")
+    return Rule(apply, 2, takes="f", integers="whole")
 
 
 def _bitwise(function: Callable[[Any, Any], Register]) -> Rule:
     def apply(refuse: Refuse, x: Register, y: Register) -> Register:
-        refuse(_is_fraction(x, EXACT) | _is_fraction(y, EXACT) | (x < 0) | (y < 0))
+        refuse(is_fraction(x, EXACT) | is_fraction(y, EXACT) | (x < 0) | (y < 0))
         return function(x.to(WORD), y.to(WORD)).to(REAL)
 
-    return Rule(apply, 2, takes="f")
+    return Rule(apply, 2, takes="f", integers="whole")
+
+
+def _shift(refuse: Refuse, x: Register, places: Register) -> Register:
+    refuse(is_fraction(x, EXACT) | (x < 0) | is_fraction(places, 53.0))
+    return intrinsic("floor", x * x.code.call(REAL, "exp2", places)) % EXACT
+
+
+def _character(refuse: Refuse, x: Register) -> Register:
+    refuse(is_fraction(x, 256.0) | (x < 0))
+    return x
+
+
+def saturated(x: Register, kind: str) -> Register:
+    """A number as an integer class holds it."""
+    low, high = INTEGERS[kind]
+    rounded = intrinsic("round", x) + 0.0
+    return (x != x).choose(0.0, (rounded < low).choose(low, (rounded > high).choose(high, rounded)))
 
 
 def _logic(function: Callable[[Any, Any], Register]) -> Rule:
@@ -144,10 +170,13 @@ FUNCTIONS = {
     **{name: _mapper(name, operands=2) for name in ("atan2", "hypot")},
     **{name: _mapper(f"llvm.{name}") for name in ("floor", "ceil", "round")},
     "sqrt": _mapper("llvm.sqrt", _negative),
-    "abs": _mapper("llvm.fabs"),
+    "abs": _mapper("llvm.fabs")._replace(integers="rounds"),
     "fix": _mapper("llvm.trunc"),
     "sign": Rule(lambda refuse, x: (x != x).choose(x, (x > 0).to(REAL) - (x < 0).to(REAL))),
-    "double": IDENTITY,
+    "double": IDENTITY._replace(integers="plain"),
+    "real": IDENTITY._replace(takes="f"),
+    "char": Rule(_character, kind="S", takes="fS"),
+    "bitshift": Rule(_shift, 2, takes="f", integers="wraps"),
     "isnan": _plain(lambda x: x != x, 1, "b"),
     "isinf": _plain(lambda x: intrinsic("fabs", x) == math.inf, 1, "b"),
     "isfinite": _plain(lambda x: intrinsic("fabs", x) < math.inf, 1, "b"),

@@ -104,13 +104,13 @@ class Statements(Emitter):
                     self.samples[name] = sample
 
     def turns(self, body: Callable[[], None]) -> None:
-        """Emit a loop's body, and again if a variable that it took for a scalar became an array."""
+        """Emit a loop's body, and again if a variable that it took for a real scalar became more."""
         before, mark = dict(self.samples), self.program.mark(self.code)
         body()
         grown = {
             name: sample
             for name, sample in self.samples.items()
-            if is_array_sample(sample) and type(before[name]) is float
+            if (is_array_sample(sample) or type(sample) is complex) and type(before[name]) is float
         }
         if grown and self.program.may_retry():
             self.program.rewind(mark)

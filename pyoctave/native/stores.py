@@ -24,6 +24,7 @@ from pyoctave.native.forms import (
 )
 from pyoctave.native.ir import HALF, POINTER, Register
 from pyoctave.native.objects import python
+from pyoctave.native.rules import INTEGERS, saturated
 from pyoctave.syntax import tree
 from pyoctave.values.model import Object, StructArray
 from pyoctave.values.storage import UNSHARED
@@ -154,7 +155,11 @@ class Stores:
     def _write_elements(self, holder: Boxed, key: Sequence[Form], value: Form) -> bool:
         emitter, code, like = self.emitter, self.code, like_of(value)
         kind = element_kind(holder.sample) if holder.sample is not None else like and like.kind
-        if not like or not key or kind not in ("f", "b") or like.kind not in ("b", kind):
+        if type(value) is Scalar and kind in INTEGERS:
+            value = Scalar(saturated(value.number, kind), kind)
+        elif not like or kind not in ("f", "b") or like.kind not in ("b", kind):
+            return False
+        if not key:
             return False
         if type(value) is Scalar and all(map(is_position, key)):
             self._require_own(holder, "")
@@ -167,7 +172,7 @@ class Stores:
             objects.store_element(emitter.found(address), value.number, kind)
             return True
         if not self.chains.can_slice(holder, key) or (
-            like.kind != kind and type(value) is not Scalar
+            type(value) is not Scalar and like and like.kind != kind
         ):
             return False
         self._require_own(holder, "")

@@ -196,6 +196,55 @@ def count_up(
     code.give(True)
 
 
+@routine(BIT, POINTER, POINTER)
+def find(code: Code, mask: Register, slot: Register) -> None:
+    """Turn a view of a logical vector, not 1x1, into one of the numbers of its true elements."""
+    fields = read(mask)
+    code.give_if((fields.rows == 1) == (fields.columns == 1), False)
+    data, length, _, step, _ = fields.as_column()
+    count, is_row = code.holding([0]), fields.rows == 1
+    with code.count(length) as place:
+        count.store(count.load(WORD) + (data.load(BYTE, place * step) != 0).to(WORD))
+    shape = is_row.choose(1, count.load(WORD)), is_row.choose(count.load(WORD), 1)
+    code.give_if(~fresh(code, *shape, python(code, "doubles"), mask, slot), False)
+    target = code.holding([mask.load(POINTER)])
+    with code.count(length) as place, code.when(data.load(BYTE, place * step) != 0):
+        target.load(POINTER).store((place + 1).to(REAL))
+        target.store(target.load(POINTER) + 8)
+    code.give(True)
+
+
+@routine(BIT, POINTER, WORD, POINTER, POINTER, POINTER)
+def pick(
+    code: Code, view: Register, axis: Register, numbers: Register, dtype: Register, slot: Register
+) -> None:
+    """As `cut`, for a vector of subscripts. The view becomes one of a new array."""
+    source, wanted = read(view), read(numbers)
+    one_way = (source.rows == 1) != (source.columns == 1)
+    code.give_if(~wanted.is_vector() | ((axis < 0) & ~one_way), False)
+    data, count, _, step, _ = wanted.as_column()
+    across = (axis == 1) | ((axis < 0) & (source.rows == 1))
+    shape = across.choose(source.rows, count), across.choose(count, source.columns)
+    code.give_if(~fresh(code, *shape, dtype, view, slot), False)
+    to, origin = (Fields(*map(across.choose, x.transposed(), x)) for x in (read(view), source))
+    with code.count(count) as row:
+        found = position(data.load(REAL, row * step), origin.rows, False)
+        for kind, size in ((WORD, 8), (BYTE, 1)):
+            with code.when(_size_of(dtype) == size), code.count(to.columns) as column:
+                to.at(row, column).store(origin.at(found, column).load(kind))
+    code.give(True)
+
+
+@routine(BIT, POINTER, POINTER, POINTER)
+def inner_product(code: Code, left: Register, right: Register, result: Register) -> None:
+    a, b = read(left), read(right)
+    (x, count, _, x_step, _), (y, other, _, y_step, _) = a.as_column(), b.as_column()
+    code.give_if(~a.is_vector() | ~b.is_vector() | (count != other), False)
+    objects.spend(code, count)
+    result.store(dot(code, x, x_step, y, y_step, count))
+    code.give(True)
+
+
 @routine(BIT, POINTER, WORD, WORD, POINTER, POINTER)
 def join(
     code: Code, views: Register, count: Register, axis: Register, result: Register, slot: Register

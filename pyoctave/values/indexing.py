@@ -68,6 +68,11 @@ def index1(x: Any, i: Value, site: Site) -> Value:
         if form is ndarray:
             if 0 < i <= x.size and (x.dtype is DOUBLE or x.dtype is LOGICAL):
                 return x.T.item(int(i) - 1)
+            if 0 < i <= x.size and x.ndim == 2:
+                column, row = divmod(int(i) - 1, len(x))
+                return simplify(x[row : row + 1, column : column + 1].copy())
+        elif form is float and i == 1:
+            return x
         elif form is str or form is Quoted:
             if 0 < i <= len(x):
                 return form(x[int(i) - 1])
@@ -76,32 +81,83 @@ def index1(x: Any, i: Value, site: Site) -> Value:
                 return x.items.T.item(int(i) - 1)
         elif form is Range and 0 < i < x.count:
             return x.start + (i - 1) * x.step
-    elif form is ndarray and type(i) is ndarray and i.dtype is LOGICAL and x.shape == i.shape:
-        if x.ndim == 2 and x.size > 1:
-            picked = np.compress(i.ravel(order="F"), x.ravel(order="F"))
-            return simplify(picked[None] if x.shape[0] == 1 else picked[:, None])
+    elif form is ndarray and x.ndim == 2 and x.size > 1:
+        if type(i) is ndarray and i.dtype is LOGICAL and x.shape == i.shape:
+            flat, mask = x.ravel(order="F"), i.ravel(order="F")
+            picked = flat.compress(mask) if flat.size > 500 else flat[mask]
+            return simplify(picked[None] if len(x) == 1 else picked[:, None])
+        if type(i) is str and i == ":":
+            return simplify(x.reshape(-1, 1, order="F"))
+        if 1 in x.shape and (selector := quick_selector(i, x.size)) is not None:
+            return _detached(x[:, selector] if len(x) == 1 else x[selector], x)
+    elif type(i) is Range and isinstance(x, str) and (selector := quick_selector(i, len(x))):
+        return form(x[selector])
     return paren(x, (i,), site)
 
 
 def index2(x: Any, i: Value, j: Value, site: Site) -> Value:
     """`x(i, j)`."""
-    if type(x) is ndarray and x.ndim == 2 and (x.dtype is DOUBLE or x.dtype is LOGICAL):
+    if type(x) is ndarray and x.ndim == 2:
         rows, columns = x.shape
-        if type(i) is float and 0 < i <= rows and i.is_integer():
-            if type(j) is float:
-                if 0 < j <= columns and j.is_integer():
-                    return x.item(int(i) - 1, int(j) - 1)
-            elif type(j) is str and j == ":" and columns > 1:
-                return x[int(i) - 1, None].copy()
-        elif type(j) is float and 0 < j <= columns and j.is_integer():
-            if type(i) is str and i == ":" and rows > 1:
-                return x[:, int(j) - 1, None].copy()
+        if type(i) is float and type(j) is float and (x.dtype is DOUBLE or x.dtype is LOGICAL):
+            if 0 < i <= rows and 0 < j <= columns and i.is_integer() and j.is_integer():
+                return x.item(int(i) - 1, int(j) - 1)
+        down, across = quick_selector(i, rows), quick_selector(j, columns)
+        if down is not None and across is not None:
+            if type(down) is slice or type(across) is slice:
+                return _detached(x[down, across], x)
+            return simplify(x.T[across[:, None], down].T)
     return paren(x, (i, j), site)
+
+
+def quick_selector(subscript: Value, length: int) -> Any:
+    """A slice or positions for the commonest subscripts, if they are valid; otherwise None."""
+    form = type(subscript)
+    if form is float:
+        if 0 < subscript <= length and subscript.is_integer():
+            return slice(int(subscript) - 1, int(subscript))
+    elif form is str:
+        return ALL if subscript == ":" else None
+    elif form is Range:
+        if subscript.step == 1 and subscript.start.is_integer():
+            if subscript.start > 0 and subscript.last <= length:
+                return slice(int(subscript.start) - 1, int(subscript.last))
+    elif form is ndarray and subscript.ndim == 2 and 1 in subscript.shape and subscript.size:
+        flat = subscript.ravel()
+        if flat.dtype is LOGICAL:
+            return flat.nonzero()[0] if flat.size == length else None
+        if (
+            flat.dtype is DOUBLE
+            and flat.item(flat.argmin()) >= 1
+            and flat.item(flat.argmax()) <= length
+        ):
+            positions = flat.astype(np.intp)
+            if not np.count_nonzero(positions != flat):
+                positions -= 1
+                return positions
+    return None
+
+
+def _detached(picked: Array, source: Array) -> Value:
+    """A view makes its source shared, so that the next write copies it. That only pays for a view
+    of most of the source."""
+    if picked.base is not None and picked.size * 2 < source.size:
+        picked = picked.copy(order="K")
+    return (
+        picked
+        if picked.dtype is DOUBLE and picked.size > 1 and picked.ndim == 2
+        else simplify(picked)
+    )
 
 
 def paren(x: Any, subscripts: tuple[Value, ...], site: Site) -> Value:
     """`x(...)` as one value. `x` may be a function, where the variable turned out to be unset."""
-    if type(x) is not ndarray:
+    if type(x) is ndarray:
+        if len(subscripts) == x.ndim > 2 and x.dtype is DOUBLE:
+            key = tuple(map(quick_selector, subscripts, x.shape))
+            if all([type(selector) is slice for selector in key]):
+                return _detached(x[key], x)
+    else:
         if isinstance(x, FunctionHandle):
             return x.call(1, *subscripts)
         if isinstance(x, (Object, Pending)):
@@ -124,6 +180,8 @@ def apply(x: Any, name: str, nargout: int, *subscripts: Value) -> Any:
         return returned(follow(x, ("(", subscripts), nargout, name), nargout)
     if len(subscripts) == 1:
         return index1(x, subscripts[0], (name, ""))
+    if len(subscripts) == 2:
+        return index2(x, subscripts[0], subscripts[1], (name, ""))
     return paren(x, subscripts, (name, ""))
 
 
@@ -318,11 +376,8 @@ def _pick(source: Array, lengths: Shape, selections: list[Selection], shape: Sha
         picked = picked.reshape(shape, order="F")
     else:
         picked = source.reshape(lengths, order="F")[numpy_key(selections)]
-    # A view makes its source shared, so that the next write copies it. That only pays for a view
-    # of most of the source.
-    if picked.size * 2 < source.size and not picked.flags.owndata:
-        return picked.copy(order="F")
-    return picked
+    is_small_view = picked.size * 2 < source.size and not picked.flags.owndata
+    return picked.copy(order="F") if is_small_view else picked  # see `_detached`
 
 
 def _index_sparse(value: Sparse, selections: list[Selection], shape: Shape) -> Value:
@@ -368,6 +423,8 @@ def columns_of(value: Value) -> Any:
     shape = shape_of(value)
     if type(value) is ndarray and shape[:-1] == (1,) and value.dtype.char in "d?":
         return iter(value[0].tolist())
+    if isinstance(value, str):
+        return map(type(value), value)
     if isinstance(value, (FunctionHandle, Object)):
         raise OctaveError("invalid type in for loop expression")
     count = prod(shape[1:])

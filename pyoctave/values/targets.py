@@ -16,10 +16,11 @@ import numpy as np
 from pyoctave.errors import OctaveError, nonconformant
 from pyoctave.values.assignment import assign, delete, store, with_fields
 from pyoctave.values.convert import cell, field_names, items, simplify, struct_array
-from pyoctave.values.indexing import cannot_index, index, index_steps
+from pyoctave.values.indexing import cannot_index, index, index_steps, quick_selector
 from pyoctave.values.kinds import count_of, is_cell, is_empty, is_struct, shape_of, type_name
 from pyoctave.values.model import (
     CELL,
+    COMPLEX,
     DOUBLE,
     EMPTY,
     LOGICAL,
@@ -31,10 +32,11 @@ from pyoctave.values.model import (
 )
 from pyoctave.values.operators import BINARY
 from pyoctave.values.storage import UNSHARED, is_writable, resized
-from pyoctave.values.subscripts import BadSubscript, folded, select_all
+from pyoctave.values.subscripts import ALL, BadSubscript, folded, select_all
 
 ndarray = np.ndarray
 
+_SCALAR_TYPES = {DOUBLE: float, LOGICAL: bool, COMPLEX: complex}
 IN_PLACE = {"+": np.add, "-": np.subtract, ".*": np.multiply, "./": np.divide}
 NOT_ONE_PLACE = (
     "invalid dot name structure assignment because the structure array is empty.  "
@@ -48,34 +50,66 @@ class Spread(list[Value]):
 
 def assign1(value: Value, i: Value, name: str, references: int, x: Any) -> Value:
     """`x(i) = value`."""
-    if type(x) is ndarray and type(i) is float and references == UNSHARED and i.is_integer():
-        form = type(value)
-        if form is float and x.dtype is DOUBLE or form is bool and x.dtype is LOGICAL:
-            if _put(x, int(i) - 1, value):
+    form = type(value)
+    if type(x) is ndarray:
+        if type(i) is float and i.is_integer():
+            if form is float and x.dtype is DOUBLE or form is bool and x.dtype is LOGICAL:
+                if references == UNSHARED and _put(x, int(i) - 1, value):
+                    return x
+                if i == 1 and x.shape in ((0, 0), (1, 0)):
+                    return value
+                if (longer := _appended(x, i, value, references == UNSHARED)) is not None:
+                    return longer
+        if references == UNSHARED and x.ndim == 2 and 1 in x.shape:
+            key = (ALL, quick_selector(i, x.size))
+            if _write(x, key if len(x) == 1 else key[::-1], value):
                 return x
-            if (longer := _appended(x, i, value)) is not None:
-                return longer
+    elif type(i) is float and i.is_integer() and i > 0:
+        if type(x) is float and form is float and i <= 2:
+            return value if i == 1 else np.array([[x, value]])
+        if isinstance(x, str) and isinstance(value, str) and len(value) == 1 and i <= len(x) + 1:
+            return type(x)(f"{x[: int(i) - 1]}{value}{x[int(i) :]}")
     return assign_chain(value, (("(", (i,)),), name, references, x)
 
 
 def assign2(value: Value, i: Value, j: Value, name: str, references: int, x: Any) -> Value:
     """`x(i, j) = value`."""
-    if type(x) is ndarray and references == UNSHARED and x.ndim == 2 and x.dtype is DOUBLE:
+    if type(x) is ndarray and references == UNSHARED and x.ndim == 2:
         rows, columns = x.shape
-        row = int(i) - 1 if type(i) is float and 0 < i <= rows and i.is_integer() else -1
-        column = int(j) - 1 if type(j) is float and 0 < j <= columns and j.is_integer() else -1
-        if type(value) is float:
-            if row >= 0 and column >= 0 and is_writable(x):
-                x[row, column] = value
-                return x
-        elif type(value) is ndarray and value.dtype is DOUBLE and is_writable(x):
-            if row >= 0 and type(j) is str and j == ":" and value.shape == (1, columns):
-                x[row] = value
-                return x
-            if column >= 0 and type(i) is str and i == ":" and value.shape == (rows, 1):
-                x[:, column, None] = value
-                return x
+        if type(value) is float and type(i) is float and type(j) is float and x.dtype is DOUBLE:
+            if 0 < i <= rows and 0 < j <= columns and i.is_integer() and j.is_integer():
+                if is_writable(x):
+                    x[int(i) - 1, int(j) - 1] = value
+                    return x
+        elif _write(x, (quick_selector(i, rows), quick_selector(j, columns)), value):
+            return x
     return assign_chain(value, (("(", (i, j)),), name, references, x)
+
+
+def _write(x: Array, key: tuple[Any, Any], value: Value) -> bool:
+    """Write inside an unshared matrix, where the value has its class and needs no reshaping."""
+    down, across = key
+    if down is None or across is None or not is_writable(x):
+        return False
+    if type(down) is not slice and type(across) is not slice:
+        key = down[:, None], across
+    if type(value) is ndarray:
+        lengths = [
+            len(range(n)[k]) if type(k) is slice else len(k)
+            for k, n in zip((down, across), x.shape)
+        ]
+        if value.dtype is not x.dtype or x.dtype.kind not in "fbiu":
+            return False
+        if value.shape != tuple(lengths):
+            if 1 not in lengths or value.shape != (lengths[1], lengths[0]):
+                return False
+            value = value.T
+    elif _SCALAR_TYPES.get(x.dtype) is not type(value) or (
+        type(value) is complex and not value.imag
+    ):
+        return False
+    x[key] = value
+    return True
 
 
 def _put(x: Array, position: int, value: Value) -> bool:
@@ -87,13 +121,13 @@ def _put(x: Array, position: int, value: Value) -> bool:
     return True
 
 
-def _appended(x: Array, i: float, value: Value) -> Array | None:
-    """An unshared vector with one more element, or None where `i` is not the next place."""
+def _appended(x: Array, i: float, value: Value, own: bool) -> Array | None:
+    """A vector with one more element, or None where `i` is not the next place."""
     size = x.size
     if i != size + 1 or size < 2 or x.ndim != 2 or size not in x.shape:
         return None
     shape = (1, size + 1) if len(x) == 1 else (size + 1, 1)
-    longer = resized(x, shape, is_writable(x), value if x.dtype is CELL else None)
+    longer = resized(x, shape, own and is_writable(x), value if x.dtype is CELL else None)
     longer[-1, -1] = value
     return longer
 
@@ -160,9 +194,9 @@ def _assign_inner(inner: Any, steps: Sequence[Step], value: Any, own: bool) -> V
     """Inside a container, [] is as good as unset: it takes the class of what is assigned."""
     if type(inner) is ndarray and inner.shape == (0, 0) and inner.dtype is DOUBLE:
         inner = None
-    elif len(steps) == 1 and steps[0][0] == "(" and len(key := steps[0][1]) == 1 and own:
-        if type(value) is float and type(inner) is ndarray:
-            return assign1(value, key[0], "", UNSHARED, inner)
+    elif len(steps) == 1 and steps[0][0] == "(" and own and type(inner) is ndarray:
+        if len(key := steps[0][1]) in (1, 2):
+            return (assign1, assign2)[len(key) - 1](value, *key, "", UNSHARED, inner)  # type: ignore[call-arg, arg-type]
     return assign_steps(inner, steps, value, own)
 
 
@@ -197,7 +231,7 @@ def _assign_content(
     if own and len(subscripts) == 1 and type(i := subscripts[0]) is float and i.is_integer():
         if _put(target, int(i) - 1, value):
             return target
-        if (longer := _appended(target, i, value)) is not None:
+        if (longer := _appended(target, i, value, own)) is not None:
             return longer
     if target.size and prod(_counts(target, subscripts)) != 1:
         raise OctaveError(NOT_ONE_PLACE)

@@ -143,6 +143,8 @@ def randi(bounds: Value, *arguments: Value, session: Interpreter) -> Value:
 
     Example: randi (6, 1, 10)
     """
+    if type(bounds) is float and not arguments and bounds.is_integer() and 0 < bounds < 2**20:
+        return _whole_number(stream(session, "rand"), bounds) + 1
     limits = doubles(bounds).ravel().tolist() if is_numeric(bounds) else []
     if not limits or not all(type(each) is float and each.is_integer() for each in limits):
         raise OctaveError("randi: IMIN and IMAX must be integer bounds")
@@ -166,11 +168,25 @@ def randi(bounds: Value, *arguments: Value, session: Interpreter) -> Value:
     return cast(numbers.reshape(shape, order="F"), dtype)
 
 
-def _whole_numbers(source: Stream, span: float, count: int) -> Array:
-    """Without bias, by rejection. A margin of spare draws nearly always covers those rejected."""
+def _plan(span: float, count: int) -> tuple[float, int]:
+    """How many of the 2^53 draws stand for each number, and how many draws to make.
+
+    The rest are rejected, to avoid bias. A margin of spare draws nearly always covers those.
+    """
     share = FLINTMAX // span
     accepted = share * span / FLINTMAX
-    draws = math.ceil(count / accepted + 10 * math.sqrt(count * (1 / accepted - 1)))
+    return share, math.ceil(count / accepted + 10 * math.sqrt(count * (1 / accepted - 1)))
+
+
+def _whole_number(source: Stream, span: float) -> float:
+    share, draws = _plan(span, 1)
+    numbers = [source.next() * FLINTMAX // share for _ in range(draws)]
+    kept = [each for each in numbers if each < span]
+    return kept[0] if kept else _whole_number(source, span)
+
+
+def _whole_numbers(source: Stream, span: float, count: int) -> Array:
+    share, draws = _plan(span, count)
     while True:
         numbers = source.take(draws) * FLINTMAX // share
         numbers = numbers[numbers < span]

@@ -1,0 +1,64 @@
+"""Complex scalars in native code. One whose imaginary part is zero is boxed as a real."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pyoctave.native import objects
+from pyoctave.native.forms import Form, Pair, Scalar, like_of, sample_of
+from pyoctave.native.ir import REAL
+
+if TYPE_CHECKING:
+    from pyoctave.native.emitter import Emitter
+
+OPERATIONS = frozenset("plus minus times rdivide power uminus abs real imag conj".split())
+
+
+def is_complex(form: Form) -> bool:
+    return type(sample_of(form)) is complex
+
+
+def _is_real(form: Form) -> bool:
+    like = like_of(form)
+    return like is not None and like.is_scalar and like.kind in "fb"
+
+
+def _pair(emitter: Emitter, form: Form) -> Pair:
+    if type(form) is Pair:
+        return form
+    if not is_complex(form):
+        return Pair(emitter.scalar(form).number, emitter.code.operand(0.0))
+    parts = emitter.code.space(2)
+    emitter.require(objects.complex_of(emitter.code, emitter.box(form), parts))
+    return Pair(parts.load(REAL), parts.load(REAL, 8))
+
+
+def operate(emitter: Emitter, name: str, operands: list[Form]) -> Form | None:
+    """An operator or built-in by its name, or None where this is not one of complex scalars."""
+    if name not in OPERATIONS or not any(map(is_complex, operands)):
+        return None
+    if not all(is_complex(each) or _is_real(each) for each in operands):
+        return None
+    if name == "power" and getattr(operands[1], "constant", None) == 2:
+        name, operands = "times", [_pair(emitter, operands[0])] * 2
+    if name == "power" or (name == "rdivide" and is_complex(operands[1])):
+        return None
+    if len(operands) != (2 if name in ("plus", "minus", "times", "rdivide") else 1):
+        return None
+    emitter.program.in_native += 1
+    (a, b), *others = (_pair(emitter, each) for each in operands)
+    if name in ("abs", "real", "imag"):
+        return Scalar(
+            emitter.code.call(REAL, "hypot", a, b) if name == "abs" else (a, b)[name == "imag"]
+        )
+    if not others:
+        return Pair(-a if name == "uminus" else a, -b)
+    c, d = others[0]
+    if name == "times":
+        result = Pair(a * c - b * d, a * d + b * c)
+    elif name == "rdivide":
+        result = Pair(a / c, b / c)
+    else:
+        result = Pair(a + c, b + d) if name == "plus" else Pair(a - c, b - d)
+    emitter.refuse((result.real != result.real) | (result.imaginary != result.imaginary))
+    return result
