@@ -145,6 +145,14 @@ def test_old_and_matlab_forms(run):
     assert run("disp (get (histogram ([1 2 2], [0 1.5 3]), 'Values'))") == "   1   2\n"
 
 
+def test_rgb2ind_reduces_colours(run):
+    picture = "cat (3, [1 0.9 0], [0 0 0], [0 0 1])"
+    assert run(f"disp (rgb2ind ({picture}, eye (3), 'nodither'))") == "  0  0  2\n"
+    assert (
+        run(f"[x, map] = rgb2ind ({picture}, 2); disp (round (map(x + 1, 1)'))") == "   1   1   0\n"
+    )
+
+
 def test_labels_that_are_also_property_names(run):
     shown = run("plot (eye (2)); disp (get (legend ('position', 'velocity'), 'string'){1})")
     assert shown == "position\n"

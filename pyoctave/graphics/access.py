@@ -13,7 +13,7 @@ from pyoctave.graphics.colormaps import colormap_of
 from pyoctave.graphics.contours import contour_levels, matrix_of
 from pyoctave.graphics.model import Graphic, Scene
 from pyoctave.graphics.patches import COLUMN_FORM, VERTEX_FORM, patch_data, set_patch_data
-from pyoctave.graphics.properties import ALIASES, TABLES, Table
+from pyoctave.graphics.properties import ALIASES, PAPERS, TABLES, Table
 from pyoctave.graphics.property_types import flat, text_lines
 from pyoctave.values.convert import array, cell, cell_column, simplify
 from pyoctave.values.kinds import is_char, is_empty
@@ -21,9 +21,6 @@ from pyoctave.values.model import EMPTY, Value
 
 LABELS = ("title", "xlabel", "ylabel", "zlabel")
 _SHARED_BY_BARS = ("barlayout", "barwidth", "basevalue", "horizontal", "showbaseline")
-_PAPERS = {"usletter": (8.5, 11), "uslegal": (8.5, 14), "tabloid": (11, 17)} | {
-    f"a{size}": (33.11 / 2 ** (size / 2), 46.81 / 2 ** (size / 2)) for size in range(6)
-}
 
 
 def handles(graphics: Iterable[Graphic]) -> Value:
@@ -301,8 +298,8 @@ def _set_paper(figure: Graphic, name: str, value: Value) -> None:
     inches = units.paper_size(figure)
     place = figure.numbers("paperposition") * np.tile(units.paper_unit(figure), 2)
     figure.update(**{name: value})
-    if name == "papertype" and value in _PAPERS:
-        inches = np.array(_PAPERS[value], float)
+    if name == "papertype" and value in PAPERS:
+        inches = np.array(PAPERS[value], float)
     if name != "paperunits":
         inches = np.sort(inches)[:: -1 if figure["paperorientation"] == "landscape" else 1]
     unit = np.ones(2) if figure["paperunits"] == "normalized" else units.paper_unit(figure)

@@ -132,6 +132,7 @@ COLORMAPS: dict[str, Colormap] = {
     "jet": _jet,
     "lines": lambda count: np.resize(COLOR_ORDER if count != 1 else (0.0, 0, 1), (count, 3)),
     "ocean": _ocean,
+    "parula": viridis,
     "pink": _pink,
     "prism": _repeating((1, 0, 0), (1, 0.5, 0), (1, 1, 0), (0, 1, 0), (0, 0, 1), (2 / 3, 0, 1)),
     "rainbow": _through(

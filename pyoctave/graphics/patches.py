@@ -52,7 +52,7 @@ def patch_mesh(patch: Graphic) -> Mesh:
     faces = np.take_along_axis(faces, last, axis=1)
     faces = faces[((faces >= 0) & (faces < len(vertices))).all(axis=1)].astype(int)
     colors = form["facevertexcdata"]
-    return Mesh(vertices, faces, colors if colors.shape[1] == 3 else colors.reshape(-1, 1))
+    return Mesh(vertices, faces, colors if colors.shape[1:] == (3,) else colors.reshape(-1, 1))
 
 
 def _column_form(patch: Graphic) -> dict[str, Array]:

@@ -47,6 +47,11 @@ def _one_of(default: str, words: str) -> Property:
 
 
 BLACK, WHITE, DARK = (0, 0, 0), (1, 1, 1), (0.15, 0.15, 0.15)
+PAPERS = {"usletter": (8.5, 11.0), "uslegal": (8.5, 14.0), "tabloid": (11.0, 17.0)} | {
+    f"{name}{size}": (inches / 2 ** (size / 2), inches / 2 ** ((size - 1) / 2))
+    for name, inches in (("a", 33.11), ("b", 39.37))
+    for size in range(6)
+}
 COMPASS = "north south east west northeast northwest southeast southwest"
 _UNITS = "pixels normalized points inches centimeters characters"
 _STYLES = " ".join((*LINE_STYLES, "none"))
@@ -157,7 +162,7 @@ FIGURE = BASE | {
     "nextplot": choice("add new replace replacechildren"),
     "paperorientation": choice("portrait landscape"),
     "papersize": vector(8.5, 11, positive=True),
-    "papertype": choice("usletter uslegal tabloid a0 a1 a2 a3 a4 a5 <custom>"),
+    "papertype": choice(" ".join((*PAPERS, "<custom>"))),
     "paperunits": choice("inches centimeters normalized points"),
     "pointer": string("arrow"),
     "position": vector(300, 200, 560, 420),

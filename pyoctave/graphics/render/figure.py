@@ -142,7 +142,7 @@ def export(
 ) -> bytes:
     """A figure in a file format such as "png". `printing` honours `inverthardcopy`."""
     file = io.BytesIO()
-    if form in ("bmp", "gif"):
+    if form in ("bmp", "gif", "ppm"):
         Image.fromarray(pixels(figure, resolution, inches)).save(file, form)
         return file.getvalue()
     with drawing():

@@ -15,7 +15,7 @@ from matplotlib.mathtext import MathTextParser
 from pyoctave.graphics.colors import named_color
 
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
-    tau upsilon phi chi psi omega""".split()  # noqa: SIM905
+    tau upsilon phi chi psi omega""".split()
 _OTHERS = """vartheta ϑ varpi ϖ varsigma ς varphi φ varepsilon ε aleph ℵ wp ℘ Re ℜ Im ℑ partial ∂
     infty ∞ prime ′ nabla ∇ surd √ sqrt √ angle ∠ forall ∀ exists ∃ neg ¬ clubsuit ♣ diamondsuit ♢
     heartsuit ♡ spadesuit ♠ int ∫ sum ∑ prod ∏ pm ± cdot ⋅ times × ast ∗ circ ∘ deg ° bullet ∙
@@ -23,7 +23,7 @@ _OTHERS = """vartheta ϑ varpi ϖ varsigma ς varphi φ varepsilon ε aleph ℵ 
     supset ⊃ supseteq ⊇ in ∈ notin ∉ ni ∋ mid ∣ equiv ≡ sim ∼ approx ≈ cong ≅ neq ≠ propto ∝ perp ⊥
     leftarrow ← Leftarrow ⇐ rightarrow → Rightarrow ⇒ leftrightarrow ↔ Leftrightarrow ⇔ uparrow ↑
     downarrow ↓ lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ langle ⟨ rangle ⟩ ldots … dots … copyright ©
-    hbar ℏ""".split()  # noqa: SIM905
+    hbar ℏ""".split()
 
 
 def _greek(name: str, case: str) -> str:

@@ -111,6 +111,8 @@ def hold(call: Call) -> None:
     holds = state != "off" if state else call.axes["nextplot"] != "add"
     call.axes.values["nextplot"] = "add" if holds else "replace"
     call.axes.within("figure").values["nextplot"] = "add"
+    if not state:
+        call.session.console.write(f"hold is now {'on' if holds else 'off'} for current axes\n")
 
 
 @builtin("ishold")

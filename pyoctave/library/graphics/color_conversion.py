@@ -88,19 +88,43 @@ def _indices(numbers: Array, count: int) -> Array:
     return cast(numbers, np.dtype(np.uint8 if count <= 256 else np.uint16))
 
 
-@builtin("rgb2ind")
-def rgb2ind(rgb: Value, *options: Value) -> tuple[Array, Array]:
-    """[indices, map] = rgb2ind (rgb)
+def _reduced(pixels: Array, palette: Array, dithering: Value) -> tuple[Array, Array]:
+    from PIL import Image
 
-    Convert a picture to a colormap of its distinct colours and an index for each pixel.
+    def as_bytes(channels: Array) -> Array:
+        return np.ascontiguousarray(cast(_fractions(channels) * 255, np.dtype(np.uint8)))
+
+    if not isinstance(dithering, str) or dithering not in ("dither", "nodither"):
+        raise OctaveError('rgb2ind: the last argument must be "dither" or "nodither"')
+    count = len(palette) if palette.shape[1:] == (3,) else palette.sum() * (palette.size == 1)
+    if not 1 <= count <= 256 or pixels.ndim > 3 or not pixels.size:
+        raise unsupported("rgb2ind", "anything but 1 to 256 colours for one picture")
+    picture, chosen = Image.fromarray(as_bytes(pixels)), Image.new("P", (1, 1))
+    if palette.size == 1:
+        palette = np.reshape(picture.quantize(int(count)).getpalette() or [], (-1, 3)) / 255
+    chosen.putpalette(as_bytes(palette).tobytes())
+    method = Image.Dither.FLOYDSTEINBERG if dithering == "dither" else Image.Dither.NONE
+    return np.array(picture.quantize(palette=chosen, dither=method)), palette
+
+
+@builtin("rgb2ind")
+def rgb2ind(
+    rgb: Value, palette: Value | None = None, dithering: Value = "dither"
+) -> tuple[Array, Array]:
+    """[indices, map] = rgb2ind (rgb)
+    [indices, map] = rgb2ind (rgb, n, "nodither")
+    indices = rgb2ind (rgb, map, "nodither")
+
+    Convert a picture to a colormap and an index for each pixel. The map has all its colours, or the
+    best n, or is the given one. Those two take up to 256 colours, and dither unless told not to.
 
     Example: [x, map] = rgb2ind (cat (3, [1 0], [0 1], [0 0]))
     """
-    if options:
-        raise unsupported("rgb2ind", "reducing the number of colours")
     pixels = numeric(rgb, "rgb2ind")
     if pixels.shape[2:3] != (3,):
         raise OctaveError("rgb2ind: argument is not an RGB image")
+    if palette is not None:
+        return _reduced(pixels, doubles(palette), dithering)
     rows = np.moveaxis(pixels, 2, -1).reshape(-1, 3)
     order = np.lexsort(rows.T[::-1])
     rows = rows[order]

@@ -31,9 +31,9 @@ _DEVICES = {
     **dict.fromkeys(("pdf", "pdfcrop", "pdfwrite", "pdfcairo"), "pdf"),
     **dict.fromkeys(("eps", "epsc", "eps2", "epsc2", "epscairo"), "eps"),
     **dict.fromkeys(("ps", "psc", "ps2", "psc2"), "ps"),
-    **{name: name for name in ("svg", "webp", "gif", "bmp")},
+    **{name: name for name in ("svg", "webp", "gif", "bmp", "ppm")},
 }
-_OTHER_DEVICES = ("emf", "meta", "tex", "tikz", "tikzstandalone", "fig", "ppm", "pbm", "pgm")
+_OTHER_DEVICES = ("emf", "meta", "tex", "tikz", "tikzstandalone", "fig", "pbm", "pgm")
 # These choose among ways of drawing and cropping that come to the same here.
 _WITHOUT_EFFECT = (
     *("-color", "-painters", "-vector", "-opengl", "-image", "-zbuffer", "-svgconvert"),

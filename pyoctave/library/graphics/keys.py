@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyoctave.errors import OctaveError, warn
 from pyoctave.graphics import access
 from pyoctave.graphics.model import Graphic
-from pyoctave.graphics.properties import COLORBAR, LEGEND
+from pyoctave.graphics.properties import COLORBAR, COMPASS, LEGEND
 from pyoctave.graphics.property_types import flat, is_number, text_lines
 from pyoctave.library.graphics.calls import Call, command, set_properties
 from pyoctave.library.graphics.handles import objects
@@ -21,6 +21,11 @@ _NUMBERED_PLACES = {
     2: "northwest",
     3: "southwest",
     4: "southeast",
+}
+_SHORT_PLACES = {
+    short + end[:1]: place + end
+    for short, place in zip(("n", "s", "e", "w", "ne", "nw", "se", "sw"), COMPASS.split())
+    for end in ("", "outside")
 }
 _SWITCHES = {
     "boxoff": {"box": "off"},
@@ -107,6 +112,7 @@ def legend(call: Call) -> Value:
         word = "hide" if key and key.is_on("visible") else "show"
     labels = _legend_labels(call)
     if (place := call.option("location")) is not None:
+        place = _SHORT_PLACES.get(place.lower(), place) if isinstance(place, str) else place
         call.rest += ["position" if is_number(place) else "location", place]
     if key is None or labels or entries is not None:
         entries = access.legend_candidates(axes) if entries is None else entries

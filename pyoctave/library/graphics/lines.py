@@ -74,7 +74,7 @@ def _pairs(data: Sequence[Array]) -> list[Array]:
             return [y.real, y.imag]
         return [np.arange(1.0, len(y) + 1)[:, None], y]
     x, y = (as_columns(each.real) for each in data)
-    if not x.size or not y.size:
+    if x.size * y.size == 0 and x.size + y.size < 2:
         return [x[:0, :0], y[:0, :0]]
     form = "".join("s" if each.size == 1 else "v" if each.shape[1] == 1 else "m" for each in (x, y))
     if form in ("sv", "vs"):
@@ -110,7 +110,9 @@ def _triples(data: Sequence[Array]) -> list[Array]:
 def add_lines(call: Call, columns: Sequence[Array], specs: Sequence[LineSpec]) -> list[Graphic]:
     """A line for each column. A coordinate with one column serves them all."""
     lines = []
-    for place in range(max(each.shape[1] for each in columns) if columns[-1].size else 0):
+    for place in range(
+        max(each.shape[1] for each in columns) if all(each.size for each in columns) else 0
+    ):
         style = next_style(call.axes, specs[place % len(specs)])
         if len(columns[0]) == 1:
             style.setdefault("marker", ".")
