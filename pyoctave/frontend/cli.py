@@ -6,13 +6,16 @@ import gc
 import os
 import sys
 
-from pyoctave import __version__
+from pyoctave import OctaveError, __version__
 from pyoctave.frontend.options import USAGE, UsageError, read_options
 
 BROKEN_PIPE = 141  # as a shell reports the signal
 
 
 def main() -> int:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     try:
         try:
             return _dispatch()
@@ -24,8 +27,8 @@ def main() -> int:
     except (BrokenPipeError, SystemExit):  # a session exits when it finds that nobody is reading
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
-    except OSError as problem:
-        print(f"error: {problem.strerror or problem}", file=sys.stderr)
+    except (OSError, OctaveError) as problem:  # the standard streams themselves have failed
+        print(f"error: {getattr(problem, 'strerror', None) or problem}", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except KeyboardInterrupt:

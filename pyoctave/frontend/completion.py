@@ -41,7 +41,9 @@ def completions(session: Interpreter, before: str) -> tuple[int, list[str]]:
             value = value.get(name) if type(value) is dict else None
         return len(start), sorted(name for name in _members(value) if name.startswith(start))
     variables = [name for name in session.frame.names() if name.startswith(word)]
-    others = {name for name in function_names(session) | KEYWORDS if word and name.startswith(word)}
+    others = set()
+    with suppress(OSError):  # the current folder may be gone
+        others = {x for x in function_names(session) | KEYWORDS if word and x.startswith(word)}
     return len(word), variables + sorted(others.difference(variables))
 
 

@@ -18,7 +18,7 @@ from prompt_toolkit.filters import Condition, has_focus, is_done
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout.processors import AfterInput, ConditionalProcessor
+from prompt_toolkit.layout.processors import AfterInput, ConditionalProcessor, TabsProcessor
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
@@ -147,7 +147,10 @@ class Editor:
             completer=_Names(self.session),
             reserve_space_for_menu=4,
             key_bindings=self._keys(),
-            input_processors=[ConditionalProcessor(AfterInput(self._signature), ~is_done)],
+            input_processors=[
+                TabsProcessor(char1=" ", char2=" "),
+                ConditionalProcessor(AfterInput(self._signature), ~is_done),
+            ],
         )
 
     def _forget(self) -> None:
@@ -189,6 +192,7 @@ class Editor:
                 buffer.delete_before_cursor(len(line))
                 buffer.insert_text(line.removeprefix(INDENT))
             if awaited(from_unicode(buffer.text) + "\n", self.session.frame.names()) is None:
+                buffer.text = buffer.text.rstrip()
                 buffer.validate_and_handle()
             else:
                 add_line(event)

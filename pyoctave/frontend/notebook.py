@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from pyoctave.errors import OctaveError
 from pyoctave.graphics.screen import Screen
+from pyoctave.library.interactive.asking import LONG_ENOUGH_TO_LOOK
 from pyoctave.library.interactive.prompt import Prompt
 from pyoctave.library.interactive.report import readable, report
 from pyoctave.runtime.console import Console, python_stream
@@ -56,6 +57,11 @@ class Notebook(Console):
     def wait_for_key(self) -> None:
         if self._images < MOST_IMAGES:
             self._show_figures()
+
+    def sleep(self, seconds: float) -> None:
+        if seconds >= LONG_ENOUGH_TO_LOOK:
+            self.wait_for_key()
+        super().sleep(seconds)
 
     def read_line(self, prompt: str) -> str | None:
         self._show_figures()

@@ -26,28 +26,17 @@ def converse(session: Session, options: Options) -> bool:
     if prompting and not {"quiet", "persist"} & options.keys():
         console.write(GREETING)
 
-    def turn() -> None:
-        with session.active():
-            command = read_command(
-                interpreter, prompt_text(interpreter, "PS1") if prompting else ""
-            )
-        if command is None:
-            raise _EndOfInput
-        if prompting:
-            fit_to_terminal(session)
-        session.execute(command)
-
     while True:
         try:
-            if not attempt(session, turn) and not prompting:
+            with session.active():
+                prompt = prompt_text(interpreter, "PS1") if prompting else ""
+                command = read_command(interpreter, prompt)
+            if command is None:
+                return True
+            fit_to_terminal(session)
+            if not attempt(session, session.execute, command) and not prompting:
                 return False
         except KeyboardInterrupt:
             if not prompting:
                 raise
             console.write("\n")
-        except _EndOfInput:
-            return True
-
-
-class _EndOfInput(Exception):
-    pass

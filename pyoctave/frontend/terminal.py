@@ -13,7 +13,7 @@ class TerminalConsole(Console):
 
     def __init__(self) -> None:
         super().__init__(sys.stdout.buffer, sys.stderr.buffer)
-        self.interactive = bool(sys.stdin) and sys.stdin.isatty()
+        self.interactive = sys.stdin.isatty()
         self.flush_lines = sys.stdout.isatty()
         self.can_edit = self.interactive and self.flush_lines and os.environ.get("TERM") != "dumb"
         self.open_line = ""  # what stands on the terminal's last line
@@ -55,7 +55,7 @@ class TerminalConsole(Console):
 
     def read_line(self, prompt: str) -> str | None:
         if not self.can_edit:
-            line = super().read_line(prompt) if sys.stdin else None
+            line = super().read_line(prompt)
             self.note("", line or "")
             return line
         from prompt_toolkit import PromptSession

@@ -15,6 +15,8 @@ from pyoctave.values.model import EMPTY, Value
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
 
+LONG_ENOUGH_TO_LOOK = 0.5  # seconds; a shorter pause is a frame of an animation
+
 
 class _Pausing:
     state = "on"
@@ -115,7 +117,8 @@ def pause(what: Value = math.inf, *, nargout: int, session: Interpreter) -> Valu
         session.state(Screen).refresh()
         session.console.wait_for_key()
     else:
-        session.state(Screen).animate()
+        screen = session.state(Screen)
+        (screen.refresh if seconds >= LONG_ENOUGH_TO_LOOK else screen.animate)()
         session.console.sleep(seconds)
     return None
 

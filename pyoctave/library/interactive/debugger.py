@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
 from functools import lru_cache
 from types import FrameType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -25,6 +24,8 @@ from pyoctave.values.convert import from_unicode
 if TYPE_CHECKING:
     from pyoctave.runtime.frames import Frame
     from pyoctave.runtime.interpreter import Interpreter
+    from pyoctave.runtime.units import Unit
+    from pyoctave.syntax.tree import Span
 
 PROMPT = "debug> "
 ANY_DEPTH = sys.maxsize
@@ -44,7 +45,7 @@ class Level(NamedTuple):
 
     @property
     def name(self) -> str:
-        return qualified(self.place.name, self.place.file) if self.place else ""
+        return qualified(self.place.name, self.place.file, self.place.source) if self.place else ""
 
     def describe(self) -> str:
         if not self.place:
@@ -61,10 +62,11 @@ class Stop:
         self.is_over = False
 
 
-def qualified(name: str, file: str) -> str:
+def qualified(name: str, file: str, source: str) -> str:
     """A subfunction's name starts with its file's."""
     stem = from_unicode(os.path.splitext(os.path.basename(file))[0])
-    return name if not stem or name == stem or not name.isidentifier() else f"{stem}>{name}"
+    is_inner = stem and name != stem and name.isidentifier() and outline(source).is_function_file
+    return f"{stem}>{name}" if is_inner else name
 
 
 def levels_of(session: Interpreter) -> list[Level]:
@@ -110,7 +112,7 @@ class Debugger:
         if wanted or self.is_tracing:
             sys.settrace(self._on_call if wanted else None)
             for frame in compiled_frames(sys._getframe()) if wanted else ():
-                frame.f_trace = frame.f_trace or self._tracer(frame, is_running=True)
+                frame.f_trace = frame.f_trace or _Call(self, frame, is_running=True)
                 frame.f_trace_lines = self._wants_lines(frame)
         if wanted != self.is_tracing:
             self.is_tracing = self.session.debugging = wanted
@@ -134,17 +136,15 @@ class Debugger:
         self.stops.append(stop)
         try:
             while not stop.is_over:
-                self._take_command(stop)
+                command = read_command(session, PROMPT)
+                self._obey("return" if command is None else command, stop)
         finally:
             self.stops.pop()
         self.update()
 
-    def _take_command(self, stop: Stop) -> None:
+    def _obey(self, command: str, stop: Stop) -> None:
         session = self.session
         try:
-            command = read_command(session, PROMPT)
-            if command is None:
-                raise Return
             session.lookup.refresh()
             session.warnings.printed.clear()
             sys.call_tracing(session.evaluate, (command, 0, stop.levels[stop.selected].frame))
@@ -167,7 +167,7 @@ class Debugger:
         if getattr(unit, "session", None) is not self.session:
             return None
         frame.f_trace_lines = self._wants_lines(frame)
-        return self._tracer(frame, is_running=False)
+        return _Call(self, frame, is_running=False)
 
     def _wants_lines(self, frame: FrameType) -> bool:
         if frame.f_code.co_name in ("", "@<anonymous>"):
@@ -175,38 +175,7 @@ class Debugger:
         key = source_key(frame.f_globals["unit"])
         return bool(self.steps_left or self.echo) or any(key == x for x, _ in self.breakpoints)
 
-    def _tracer(self, frame: FrameType, is_running: bool) -> Callable[..., Any]:
-        """The trace function of one call. A statement over several lines is one step."""
-        unit = frame.f_globals["unit"]
-        last_step: Any = None
-        last_offset = frame.f_lasti
-        if is_running:
-            steps = outline(unit.source).steps.get(frame.f_lineno)
-            last_step = steps[-1] if steps else None
-
-        def trace(frame: FrameType, event: str, argument: Any) -> Any:
-            nonlocal last_step, last_offset
-            if event == "line":
-                place = next(running_locations())
-                step = outline(unit.source).step_at(place)
-                is_new = step and (not last_step or step[0] != last_step[0])
-                if step and (is_new or frame.f_lasti <= last_offset):
-                    last_step, last_offset = step, frame.f_lasti
-                    self._on_statement(unit, place, step)
-            elif event == "exception" and isinstance(argument[1], OctaveError):
-                self._on_error(argument[1])
-            elif event == "return" and self.steps_left and not _has_named_caller(frame):
-                self.steps_left = 0
-                self.update()
-            return trace
-
-        return trace
-
-    def _on_statement(self, unit: Any, place: Location, step: tuple[int, ...]) -> None:
-        if self.echo == "all" or self.echo and not unit.definition_of(place.name):
-            prefix = setting(self.session, "PS4")
-            lines = outline(unit.source).lines[step[0] - 1 : step[2]]
-            self.session.console.write("".join(f"{prefix}{line}\n" for line in lines))
+    def on_statement(self, unit: Unit, step: Span) -> None:
         if self.steps_left and _depth() <= self.step_depth:
             self.steps_left -= 1
             if not self.steps_left:
@@ -225,7 +194,7 @@ class Debugger:
             self.session.console.write_error(message)
             return True
 
-    def _on_error(self, error: OctaveError) -> None:
+    def on_error(self, error: OctaveError) -> None:
         if not self.stops_on_error or self.stops or error.details.get("reported"):
             return
         places = list(running_locations())
@@ -237,7 +206,47 @@ class Debugger:
             self.stop()
 
 
-def source_key(unit: Any) -> str:
+class _Call:
+    """The trace function of one running function or script."""
+
+    def __init__(self, debugger: Debugger, frame: FrameType, is_running: bool) -> None:
+        self.debugger, self.unit = debugger, frame.f_globals["unit"]
+        self.is_script = not self.unit.definition_of(frame.f_code.co_name)
+        self.line = frame.f_lineno if is_running else 0  # where the latest statement starts
+        self.offset = frame.f_lasti
+        self.echoed = 0 if self.is_script and not is_running else frame.f_lineno - 1
+        self.loop_line = 0  # the head of the loop that has just begun another turn
+
+    def __call__(self, frame: FrameType, event: str, argument: Any) -> _Call:
+        debugger = self.debugger
+        if event == "line":
+            step = outline(self.unit.source).step_at(next(running_locations()))
+            # A statement over several lines is one step, unless a loop has come back to it.
+            if step and (step[0] != self.line or frame.f_lasti <= self.offset):
+                self.line, self.offset = step[0], frame.f_lasti
+                self._echo(step[2])
+                debugger.on_statement(self.unit, step)
+        elif event == "exception" and isinstance(argument[1], OctaveError):
+            debugger.on_error(argument[1])
+        elif event == "return" and debugger.steps_left and not _has_named_caller(frame):
+            debugger.steps_left = 0
+            debugger.update()
+        return self
+
+    def _echo(self, last: int) -> None:
+        """Print the lines up to this one, comments and skipped branches included."""
+        session, wanted = self.debugger.session, ("all", "on") if self.is_script else ("all",)
+        if last <= self.echoed and not self.loop_line:
+            self.loop_line = last
+            return
+        first = self.loop_line if last <= self.echoed else self.echoed
+        self.echoed, self.loop_line = last, 0
+        if self.debugger.echo in wanted:
+            lines, prefix = outline(self.unit.source).lines[first:last], setting(session, "PS4")
+            session.console.write("".join(f"{prefix}{line}\n" for line in lines))
+
+
+def source_key(unit: Unit) -> str:
     """What a breakpoint belongs to: a file, or the text of a function typed at the prompt."""
     return unit.file or unit.source
 

@@ -156,8 +156,9 @@ def dbstatus(*, nargout: int, session: Interpreter) -> Value:
     listing: dict[tuple[str, str], list[int]] = {}
     for (key, line), condition in sorted(debugger.breakpoints.items()):
         file = key if key in session.lookup.files else ""
-        name = outline(session.lookup.files[key][1].source if file else key).function_at(line)
-        name = qualified(name or from_unicode(os.path.basename(file)[:-2]), file)
+        source = session.lookup.files[key][1].source if file else key
+        name = outline(source).function_at(line) or from_unicode(os.path.basename(file)[:-2])
+        name = qualified(name, file, source)
         records.append(
             {"name": name, "file": from_unicode(file), "line": float(line), "cond": condition}
         )

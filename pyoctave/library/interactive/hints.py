@@ -47,8 +47,6 @@ def hint_for(session: Interpreter, error: OctaveError) -> str:
         if fact in error.details:
             return explain(session, error)
     code = _failing_code(error)
-    if type(code) is tree.Binary and code.operator == "^" and "square" in error.message:
-        return "^ is the matrix power; to raise each element, write .^"
     if type(code) is tree.Index and _text(error, code).endswith(".m"):
         return f"to run a file, type its name without the .m: {_text(error, code)[:-2]}"
     if "cannot be indexed with {" in error.message or "'{' undefined" in error.message:
@@ -135,7 +133,7 @@ def _undefined(session: Interpreter, error: OctaveError) -> str:
 def _fits(operator: str, left: Shape, right: Shape) -> bool:
     if operator in _MATRIX_RULES:
         return len(left) == len(right) == 2 and _MATRIX_RULES[operator](left, right)
-    return all(a == b or 1 in (a, b) for a, b in zip(left, right))
+    return left == right  # a transpose that only makes them broadcast is seldom what was meant
 
 
 def _transposed(text: str, node: tree.Expression) -> str:

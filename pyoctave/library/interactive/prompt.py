@@ -6,6 +6,7 @@ import os
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from pyoctave.graphics.screen import Screen
@@ -56,7 +57,7 @@ def prompt_text(session: Interpreter, name: str) -> str:
     constants = {"n": "\n", "e": "\x1b", "033": "\x1b", "$": "$", "\\": "\\", "[": "", "]": ""}
 
     def replacement(found: re.Match[str]) -> str:
-        if found[1] in escapes:
+        with suppress(KeyError, OSError):
             return from_unicode(str(escapes[found[1]]()))
         return constants.get(found[1], found[0])
 
@@ -67,7 +68,10 @@ def read_command(session: Interpreter, prompt: str) -> str | None:
     """Lines up to the end of a statement, or None at the end of the input."""
     state = session.state(Prompt)
     if prompt:
-        session.state(Screen).refresh()
+        try:
+            session.state(Screen).refresh()
+        except Exception as problem:  # a figure that cannot be drawn must not cost the prompt
+            session.console.write_error(f"error: {session.caught(problem).message}\n")
     if state.editor:
         command = state.editor(prompt)
     else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import unicodedata
+from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -29,11 +30,14 @@ def report(session: Interpreter, error: OctaveError) -> str:
     lines = [f"error: {error.message.rstrip()}"]
     if isinstance(error, ParseError):
         lines = [f"error: {error.message}".partition("\n")[0], *_excerpt(error.location)]
-    elif stack and not _is_whole_command(stack[0]):
-        lines += _excerpt(stack[0])
+    else:
+        # A place with no width is a function's way in or out, where the call is what to show.
+        place = next((each for each in stack if each[2:4] != each[4:6]), None)
+        lines += _excerpt(place) if place and not _is_whole_command(place) else []
     lines += _calls([place for place in stack if place.name])
-    if hint := error.hint if isinstance(error, ParseError) else hint_for(session, error):
-        lines.append(f"hint: {hint}")
+    with suppress(OSError, OctaveError):  # a hint may look at files that cannot be read
+        if hint := error.hint if isinstance(error, ParseError) else hint_for(session, error):
+            lines.append(f"hint: {hint}")
     return "\n".join(lines) + "\n"
 
 

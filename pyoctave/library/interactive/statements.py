@@ -30,7 +30,9 @@ class Outline:
         self.steps: dict[int, list[tree.Span]] = {}  # those that touch each line
         self.guarded: list[tree.Span] = []  # the bodies of `try` blocks
         self.functions: list[tree.Function] = []
-        for node in tree.walk(parse(source)):
+        block = parse(source)
+        self.is_function_file = bool(block) and type(block[0]) is tree.Function
+        for node in tree.walk(block):
             if head := _head(node):
                 for line in range(head[0], head[2] + 1):
                     self.steps.setdefault(line, []).append(head)
