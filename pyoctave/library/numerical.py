@@ -26,7 +26,10 @@ def vector(value: Value, complaint: str) -> Array:
 
 def in_precision_of(result: Any, *arguments: Value) -> Any:
     """The result, in single precision if any of the arguments is."""
-    return cast(np.asarray(result), SINGLE) if any(map(is_single, arguments)) else result
+    for argument in arguments:
+        if type(argument) is not float and is_single(argument):
+            return cast(np.asarray(result), SINGLE)
+    return result
 
 
 def same_size(complaint: str, *values: Value) -> tuple[Array, ...]:

@@ -30,7 +30,7 @@ def point_rows(points: Value, who: str) -> Array:
 
 
 def _coordinates(who: str, arguments: Sequence[Value]) -> tuple[Array, Value]:
-    """Points from (x, y), (x, y, z) or a matrix of 2 or 3 columns; and Qhull's options, if given."""
+    """Points from (x, y), (x, y, z) or a matrix of 2 or 3 columns; and any options for Qhull."""
     given = list(arguments)
     has_options = len(given) > 1 and (is_char(given[-1]) or is_cell(given[-1]))
     options = given.pop() if has_options or (len(given) > 2 and is_empty(given[-1])) else EMPTY
@@ -109,7 +109,9 @@ def delaunay(*arguments: Value) -> Value:
 
 def _hull(who: str, points: Array, options: Value) -> tuple[Array, Any]:
     """The facets, all oriented alike, and the hull. An edge in the plane runs anticlockwise."""
-    hull = _qhull(who, spatial.ConvexHull, points, options, "Qt" if points.shape[1] < 5 else "Qt Qx")
+    hull = _qhull(
+        who, spatial.ConvexHull, points, options, "Qt" if points.shape[1] < 5 else "Qt Qx"
+    )
     facets = hull.simplices
     edges = points[facets[:, 1:]] - points[facets[:, :1]]
     is_reversed = np.linalg.det(np.hstack([edges, hull.equations[:, None, :-1]])) > 0

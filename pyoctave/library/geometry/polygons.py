@@ -18,8 +18,8 @@ from pyoctave.values.model import Value
 def inpolygon(x: Value, y: Value, corner_x: Value, corner_y: Value) -> Value:
     """[in, on] = inpolygon (x, y, xv, yv)
 
-    Whether each point lies in the polygon with the corners xv, yv, its edge included, and whether it
-    lies on the edge. NaN separates loops; a hole runs the other way round.
+    Whether each point lies in the polygon with the corners xv, yv, its edge included, and whether
+    it lies on the edge. NaN separates loops; a hole runs the other way round.
 
     Example: inpolygon ([0.5 2], [0.5 2], [0 1 1 0], [0 0 1 1])
     """

@@ -72,8 +72,8 @@ def _pairs(x: Value, y: Value, who: str) -> Array:
 def tsearchn(x: Value, t: Value, xi: Value, *, who: str = "tsearchn") -> Value:
     """[index, p] = tsearchn (x, t, xi)
 
-    For each row of xi, the row of the triangulation t of the points x that holds it, or NaN; and its
-    barycentric coordinates there.
+    For each row of xi, the row of the triangulation t of the points x that holds it, or NaN; and
+    its barycentric coordinates there.
 
     Example: [index, p] = tsearchn ([0 0; 1 0; 0 1], [1 2 3], [0.25 0.25])
     """
@@ -98,8 +98,8 @@ def dsearchn(x: Value, t: Value, xi: Value = None, outside: Value = EMPTY) -> Va
     """[index, d] = dsearchn (x, xi)
     [index, d] = dsearchn (x, t, xi, outval)
 
-    For each row of xi, the nearest row of x and its distance. Both are outval, if it is given, for a
-    point outside the triangulation t.
+    For each row of xi, the nearest row of x and its distance. Both are outval, if it is given, for
+    a point outside the triangulation t.
 
     Example: dsearchn ([0 0; 1 0; 0 1], [0.9 0.2])
     """

@@ -75,9 +75,9 @@ def interp1(*arguments: Value) -> Value:
     pp = interp1 (x, y, method, "pp")
 
     Interpolate each column of y, known at x, at the points xi. The method is "linear", "nearest",
-    "previous", "next", "pchip", "cubic" or "spline". Points outside x give NA, or the number extrap,
-    or are extrapolated if it is "extrap". A repeated x is a jump, at which "left" or "right" picks
-    the side.
+    "previous", "next", "pchip", "cubic" or "spline". Points outside x give NA, or the number
+    extrap, or are extrapolated if it is "extrap". A repeated x is a jump, at which "left" or
+    "right" picks the side.
 
     Example: interp1 ([1 2 4], [10 20 0], [1.5 3])
     """

@@ -17,14 +17,14 @@ from pyoctave.values.model import Array, Shape, Value
 
 
 def locate(breaks: Array, x: Array) -> Array:
-    """The interval that each x is in or nearest to. A break begins an interval, even if they fall."""
+    """The interval that each x is in or nearest to. Breaks, rising or falling, begin theirs."""
     if breaks[0] > breaks[-1]:
         breaks, x = -breaks, -x
     return breaks[1:-1].searchsorted(x, "right")
 
 
 class Piecewise(NamedTuple):
-    """`coefficients[k, piece, component]` multiplies the k-th highest power of x - breaks[piece]."""
+    """`coefficients[k, piece, component]` goes with the k-th highest power of x - the break."""
 
     breaks: Array
     coefficients: Array
@@ -106,8 +106,8 @@ def mkpp(breaks: Value, coefficients: Value, dimensions: Value = 1.0) -> Value:
     """pp = mkpp (breaks, coefs)
     pp = mkpp (breaks, coefs, d)
 
-    A piecewise polynomial. Row i of coefs is a polynomial in x - breaks(i). If its values are arrays
-    of size d, each interval has prod (d) rows.
+    A piecewise polynomial. Row i of coefs is a polynomial in x - breaks(i). If its values are
+    arrays of size d, each interval has prod (d) rows.
 
     Example: ppval (mkpp ([0 1 2], [1 0; -1 1]), 1.25)
     """

@@ -54,7 +54,7 @@ def _interpolate(
 
 
 def _on_coordinates(who: str, n: int, arguments: Sequence[Value]) -> tuple[Array, ...]:
-    """The coordinates of the queries, then the results. Vectors stand for the grid that they span."""
+    """The coordinates of the queries, then the results. Vectors stand for the grid they span."""
     if not 2 * n + 1 <= len(arguments) <= 2 * n + 3:
         raise invalid_call(who)
     arrays = [doubles(each, who) for each in arguments[: 2 * n + 1]]
@@ -85,8 +85,8 @@ def griddata(*arguments: Value, nargout: int) -> Value:
     [xi, yi, zi] = griddata (x, y, z, xi, yi, method)
     vi = griddata (x, y, z, v, xi, yi, zi, method)
 
-    Interpolate values known at scattered points. A row xi and a column yi span a grid. The method is
-    "linear" or "cubic", which give NaN outside the hull of the points, "nearest" or "v4".
+    Interpolate values known at scattered points. A row xi and a column yi span a grid. The method
+    is "linear" or "cubic", which give NaN outside the hull of the points, "nearest" or "v4".
 
     Example: griddata ([0 1 0], [0 0 1], [1 2 3], 0.25, 0.25)
     """

@@ -104,9 +104,9 @@ def spline(x: Value, y: Value, at: Value = None) -> Value:
     data, dimensions = samples(y, (places.size, places.size + 2), "spline")
     ends, data = (data[[0, -1]], data[1:-1]) if len(data) > places.size else (None, data)
     order = np.argsort(places, kind="stable")
-    if (missing := np.isnan(data).any(axis=1)).any():
+    if np.isnan(data).any():
         warn("spline: ignoring data points with NaN values")
-        order = order[~missing[order]]
+        order = order[~np.isnan(data[order]).any(axis=1)]
     if order.size < 2:
         raise OctaveError("spline: requires at least 2 points")
     if not (np.diff(places[order]) > 0).all():

@@ -69,7 +69,8 @@ class Integrator:
     def __init__(self, problem: Problem, residual: Residual, partials: Partials) -> None:
         self.problem, self.residual, self.partials = problem, residual, partials
         self.known_partials: tuple[Array, Array] | None = None
-        self.inverse, self.inverted_for = np.zeros((0, 0)), inf
+        self.inverse: Array = np.zeros((0, 0))
+        self.inverted_for = inf
         self.scales = np.ones(0)
 
     def size(self, error: Array) -> float:

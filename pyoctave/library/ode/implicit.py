@@ -97,7 +97,9 @@ def _partials(problem: Problem) -> Partials:
         )
         matrices = [doubles(matrix, problem.who) for matrix in pair]
         if [matrix.shape for matrix in matrices] != [(size, size)] * 2:
-            raise OctaveError(f'{problem.who}: "Jacobian" matrices must be real square matrices of size {size}')
+            raise OctaveError(
+                f'{problem.who}: "Jacobian" matrices must be real square matrices of size {size}'
+            )
         return matrices[0], matrices[1]
 
     return partials

@@ -1,4 +1,4 @@
-"""`lsode`, on ODEPACK's LSODA, which picks between Adams and backward-difference formulas itself."""
+"""`lsode`, on ODEPACK's LSODA, which itself picks Adams or backward-difference formulas."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ declare_keyword_options("lsode_options", "LSODE", _DEFAULTS, _WORDS)
 
 
 def _functions(given: Value, session: Interpreter) -> list[Function]:
-    """The derivative, and perhaps its Jacobian. Text that is no name is an expression in x and t."""
+    """The derivative, and perhaps its Jacobian. Other text than a name is in terms of x and t."""
     parts = items(given) if is_cell(given) else char_rows(given) if is_char(given) else [given]
     if len(parts) not in (1, 2):
         raise OctaveError("lsode: incorrect number of elements in cell array")

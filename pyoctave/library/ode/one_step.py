@@ -202,7 +202,7 @@ class Rosenbrock(Method):
         final = f(t + h, state)
         lag = (6 + sqrt(2)) * (mass @ second - midway) + 2 * (mass @ first - slope)
         third = inverse @ (final - lag + drift)
-        terms = h / (1 - 2 * d) * np.array([first - 2 * d * second, second - first])
+        terms = h * np.array([first, second - first])
         return state, h / 6 * (first - 2 * second + third), final, lambda: terms
 
     def counts(self) -> tuple[int, int, int]:

@@ -85,7 +85,8 @@ def odeset(*arguments: Value, nargout: int, session: Interpreter) -> Value:
     options = odeset (old, new)
     odeset ()
 
-    Make the options structure for ode45 and its kin. With no arguments or outputs, list the options.
+    Make the options structure for ode45 and its kin. With no arguments or outputs, list the
+    options.
 
     Example: options = odeset ("RelTol", 1e-6, "MaxStep", 0.1);
     """

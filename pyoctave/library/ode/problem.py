@@ -69,7 +69,8 @@ class Problem:
 
         is_implicit = who not in ONE_STEP_SOLVERS
         if is_numeric(function):
-            wanted = f"fcn must be of class:\n\n  function_handle\n\nbut was of class {class_of(function)}"
+            wanted = "fcn must be of class:\n\n  function_handle\n\nbut was of class "
+            wanted += class_of(function)
             raise refuse(wanted if is_implicit else "FCN must be a valid function handle")
         if not is_numeric(times) or not is_vector(times):
             raise refuse("TRANGE must be a numeric vector")

@@ -59,7 +59,9 @@ class Events:
             for index in np.flatnonzero(crossed).tolist()
         }
         # Events within rounding error of each other are simultaneous.
-        shares = {k: round((t - step.start) / (step.end - step.start), 10) for k, t in times.items()}
+        shares = {
+            k: round((t - step.start) / (step.end - step.start), 10) for k, t in times.items()
+        }
         last = min((share for index, share in shares.items() if terminal[index]), default=inf)
         stop = None
         for index in sorted(shares, key=shares.__getitem__):

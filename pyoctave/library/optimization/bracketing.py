@@ -20,7 +20,11 @@ class Point(NamedTuple):
 
 class Bracket:
     def __init__(
-        self, f: Callable[[float], float], ends: tuple[Point, Point], epsilon: float, tolerance: float
+        self,
+        f: Callable[[float], float],
+        ends: tuple[Point, Point],
+        epsilon: float,
+        tolerance: float,
     ) -> None:
         self.f, self.epsilon, self.tolerance = f, epsilon, tolerance
         self.low, self.high = sorted(ends)

@@ -60,9 +60,9 @@ def fmincon(
     """x = fmincon (f, x0, A, b)
     [x, fval, exitflag, output] = fmincon (f, x0, A, b, Aeq, beq, lb, ub, nonlcon, options)
 
-    Minimize f (x) subject to A*x <= b, Aeq*x = beq and lb <= x <= ub, and to c <= 0 and ceq = 0 where
-    [c, ceq] = nonlcon (x); [] leaves one out. Options: MaxIter, TolFun, GradObj, GradConstr and
-    OutputFcn. exitflag is 1 on convergence, 0 at the limit, -1 if stopped and -2 on failure.
+    Minimize f (x) subject to A*x <= b, Aeq*x = beq and lb <= x <= ub, and to c <= 0 and ceq = 0
+    where [c, ceq] = nonlcon (x); [] leaves one out. Options: MaxIter, TolFun, GradObj, GradConstr
+    and OutputFcn. exitflag is 1 on convergence, 0 at the limit, -1 if stopped and -2 on failure.
 
     Example: fmincon (@(x) sumsq (x - 2), [0; 0], [1 1], 1)
     """

@@ -26,8 +26,13 @@ _TOLERANCES = {"TolFun": 1e-6, "TolX": 1e-6, "TypicalX": EMPTY}
 DEFAULTS: dict[str, dict[str, Value]] = {
     "fminunc": {"AutoScaling": "off", **_CHECKS, "GradObj": "off", **_LIMITS, **_TOLERANCES},
     "fsolve": {
-        "AutoScaling": "off", "ComplexEqn": "off", **_CHECKS, "Jacobian": "off", **_LIMITS,
-        "Updating": "off", **_TOLERANCES,
+        "AutoScaling": "off",
+        "ComplexEqn": "off",
+        **_CHECKS,
+        "Jacobian": "off",
+        **_LIMITS,
+        "Updating": "off",
+        **_TOLERANCES,
     },
     "fzero": {**_PLAIN, **_LIMITS, "MaxFunEvals": inf, "MaxIter": inf, "TolX": float_info.epsilon},
     "fminbnd": {**_PLAIN, **_LIMITS, "MaxFunEvals": 500.0, "MaxIter": 500.0, "TolX": 1e-4},
@@ -55,11 +60,17 @@ _MATLAB_NAMES = {
 class Options:
     """A user's options structure, read with a solver's defaults behind it."""
 
-    def __init__(self, given: Value | None, who: str, usual: dict[str, Value] | None = None) -> None:
+    def __init__(
+        self, given: Value | None, who: str, usual: dict[str, Value] | None = None
+    ) -> None:
         if given is not None and type(given) is not dict and not is_empty(given):
             raise OctaveError(f"{who}: OPTIONS must be a structure, such as optimset makes")
         self.who = who
-        fields = DEFAULTS.get(who, {}) | (usual or {}) | _set_fields(given if type(given) is dict else {})
+        fields = (
+            DEFAULTS.get(who, {})
+            | (usual or {})
+            | _set_fields(given if type(given) is dict else {})
+        )
         self.values = _set_fields(fields)
 
     def get(self, name: str) -> Value | None:

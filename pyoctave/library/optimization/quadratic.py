@@ -70,7 +70,7 @@ def _direction(hessian: Array, gradient: Array, active: Array) -> tuple[Array, b
     if curvatures.size and curvatures[0] < -flatness:
         return axes[:, 0] * (-1 if slopes[0] > 0 else 1), True
     level = curvatures <= flatness
-    if norm(slopes[level]) > 1e-10 * max(norm(gradient), 1):
+    if norm(slopes[level]) > 1e-10 * max(float(norm(gradient)), 1):
         return -axes[:, level] @ slopes[level], True
     return -axes[:, ~level] @ (slopes[~level] / curvatures[~level]), False
 

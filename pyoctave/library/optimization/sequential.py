@@ -88,7 +88,7 @@ def sqp(start: Value, objective: Value, *arguments: Value, session: Interpreter)
     """
     if len(arguments) > 6 or len(arguments) == 3:
         raise invalid_call("sqp")
-    g, h, lower, upper, limit, accuracy = [*arguments, *[EMPTY] * (6 - len(arguments))]
+    g, h, lower, upper, limit, accuracy = list(arguments) + [EMPTY] * (6 - len(arguments))
     most = 100 if is_empty(limit) else number(limit, "sqp: invalid number of maximum iterations")
     tolerance = (
         _ROOT_EPSILON
@@ -98,7 +98,7 @@ def sqp(start: Value, objective: Value, *arguments: Value, session: Interpreter)
     x = flat(start, "sqp")
     phi, equal, above = (Differentiable(given, session) for given in (objective, g, h))
     rows, limits = _bound_rows(lower, upper, x.size)
-    value, equalities = phi(x), equal(x).size
+    value, equalities, calls = phi(x), equal(x).size, 1
     if value.size != 1:
         raise OctaveError("sqp: the objective function must return a scalar")
 
@@ -119,10 +119,10 @@ def sqp(start: Value, objective: Value, *arguments: Value, session: Interpreter)
 
     gradient, matrix, levels = linearize()
     multipliers, hessian = np.full(levels.size, 100.0), np.eye(x.size)
-    calls, iteration, info = 1, 1, _UNFINISHED
+    iteration, info = 1, _UNFINISHED
     while iteration < most:
         optimality = np.append(gradient - matrix.T @ multipliers, multipliers * levels)
-        if max(norm(optimality), violation(levels)) < tolerance:
+        if max(float(norm(optimality)), violation(levels)) < tolerance:
             info = _CONVERGED
             break
         if len(phi.functions) > 2:

@@ -30,7 +30,7 @@ _TOLERANCES = {"TolFun": 1e-7, "TolX": 1e-7}  # what Octave's fminunc uses, thou
 
 
 class Search:
-    """What both methods keep: the point, the trust region, the counts and the tests for stopping."""
+    """What both methods keep: the point, the trust region, the counts and the stopping tests."""
 
     def __init__(self, objective: Objective, first_radius: float) -> None:
         options = objective.options
@@ -88,6 +88,8 @@ class Search:
     def judge(self, step: Array, actual: float, predicted: float) -> bool:
         """Resize the region by how well the model did, and take the step if it is good enough."""
         self.step = step
+        if self.iterations == 1:
+            self.radius = min(self.radius, self.length(step))
         ratio = actual / predicted if predicted > 0 else 0.0
         if ratio < min(max(0.1, 0.8 * self.last_ratio), 0.9):
             self.failures += 1
@@ -195,7 +197,8 @@ def fminunc(
             search.info = 1
             break
         newton, moved = -np.linalg.lstsq(factor, np.linalg.solve(factor.T, gradient))[0], False
-        while not moved and search.iterations <= search.most_iterations and not search.info:
+        search.shrinkage = 0.5
+        while not moved and search.goes_on:
             step = search.dogleg(newton, gradient, factor)
             trial = objective.scalar(search.x + step)
             modelled = value + gradient @ step + norm(factor @ step) ** 2 / 2
@@ -206,8 +209,6 @@ def fminunc(
                 search.report("iter", value)
             if moved and not search.info:
                 search.test_progress(fall)
-            if objective.calls >= search.most_calls:
-                break
     output = search.output()
     results = (objective.point(search.x), objective.like_start(value), search.info, output)
     if nargout < 5:
@@ -258,7 +259,7 @@ def fsolve(
     jacobian, updated = np.zeros((0, 0)), False
     while search.goes_on:
         if not updated:
-            jacobian = _jacobian(objective, search.x, residual)
+            jacobian, search.shrinkage = _jacobian(objective, search.x, residual), 0.5
             if search.scales_itself:
                 search.rescale(jacobian, 0.1)
         size = float(norm(residual))
@@ -275,6 +276,7 @@ def fsolve(
             1 - float(norm(new) / size) ** 2 if norm(new) < size else -1.0
             for new in (trial, modelled)
         )
+        search.last_ratio = 0  # only a poor step shrinks the region, not merely a worse one
         moved = search.judge(step, fall, predicted)
         residual = trial if moved else residual
         if not search.info:

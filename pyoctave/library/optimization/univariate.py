@@ -136,7 +136,10 @@ def fzero(
             break
     if info == 1:
         steepness = max(1e6, 0.5 / (objective.epsilon + x_tolerance))
-        if abs((bracket.high.y - bracket.low.y) * (b - a)) > steepness * abs(fb - fa) * bracket.width:
+        if (
+            abs((bracket.high.y - bracket.low.y) * (b - a))
+            > steepness * abs(fb - fa) * bracket.width
+        ):
             info = -5
     progress.conclude(f"\n{_ZERO_VERDICTS[info]}\n\n", info)
     places, values = zip(bracket.low, bracket.high)
@@ -157,9 +160,8 @@ def fminbnd(
     """x = fminbnd (f, a, b)
     [x, fval, info, output] = fminbnd (f, a, b, options)
 
-    A local minimum of f between a and b, by Brent's method.
-    Options: TolX, MaxIter, MaxFunEvals, Display, FunValCheck
-    and OutputFcn. info is 1 on convergence, 0 at a limit and -1 if stopped.
+    A local minimum of f between a and b, by Brent's method. Options: TolX, MaxIter, MaxFunEvals,
+    Display, FunValCheck and OutputFcn. info is 1 on convergence, 0 at a limit and -1 if stopped.
 
     Example: fminbnd (@cos, 0, 6)
     """

@@ -73,7 +73,9 @@ def polyvalm(p: Value, x: Value) -> Value:
 
     Example: polyvalm ([1 0 -1], [1 2; 3 4])
     """
-    coefficients = [] if is_empty(p) else vector(p, "polyvalm: first argument must be a vector")
+    coefficients = (
+        flat(p) if is_empty(p) else vector(p, "polyvalm: first argument must be a vector")
+    )
     matrix = doubles(x, "polyvalm")
     if matrix.shape != (len(matrix),) * 2:
         raise OctaveError("polyvalm: second argument must be a square matrix")

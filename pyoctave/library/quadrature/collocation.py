@@ -18,8 +18,8 @@ def colloc(n: Value, *ends: Value) -> Value:
     """[r, A, B, q] = colloc (n)
     [r, A, B, q] = colloc (n, "left", "right")
 
-    The n Gauss-Legendre points in (0, 1), with either end if it is named. From a polynomial's values
-    there, A gives its derivative, B its second derivative, and q its integral.
+    The n Gauss-Legendre points in (0, 1), with either end if it is named. From a polynomial's
+    values there, A gives its derivative, B its second derivative, and q its integral.
 
     Example: [r, A] = colloc (2)
     """

@@ -203,7 +203,7 @@ def quadcc(
     """
     if count_of(tolerances) > 2:
         raise OctaveError("quadcc: TOL must be a 2x1 vector")
-    absolute, relative, *_ = *flat(tolerances, "quadcc").tolist(), EMPTY, EMPTY
+    absolute, relative = [*flat(tolerances, "quadcc").tolist(), EMPTY, EMPTY][:2]
     path = Path("quadcc", with_parameters(session, f), a, b, singular)
     path.skips_poles = True
     return path.integrate(accuracy_of("quadcc", absolute, relative, a, b), nargout < 2, _SAFETY)

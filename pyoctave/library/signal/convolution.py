@@ -13,6 +13,7 @@ from pyoctave.values.kinds import is_char, is_vector, shape_of
 from pyoctave.values.model import EMPTY, Array, Value
 
 _SHAPES = ("full", "same", "valid")
+_UNROLLED = 11  # NumPy is several times faster, for each tap, with no more taps than this
 
 
 def convolve(a: Array, b: Array) -> Array:
@@ -29,17 +30,20 @@ def convolve(a: Array, b: Array) -> Array:
     axis = b.shape.index(max(b.shape))
     a, b = a.swapaxes(0, axis), b.swapaxes(0, axis)
     shape[0], shape[axis] = shape[axis], shape[0]
-    result = np.zeros(shape, np.result_type(a, b), order="F")
-    padded = np.zeros_like(result)
+    padded = np.zeros(shape, a.dtype, order="F")
     padded[tuple(map(slice, a.shape))] = a
-    strides = np.cumprod([1, *shape[:-1]])
-    source = padded.ravel(order="F")[: strides @ np.subtract(a.shape, 1) + 1]
-    target = result.ravel(order="F")
-    for place in np.ndindex(b.shape[1:]):
-        line = np.convolve(source, b[:, *place])
-        start = strides[1:] @ place
-        target[start : start + line.size] += line
-    return result.swapaxes(0, axis)
+    starts, stride = [0], shape[0]
+    for count, length in zip(b.shape[1:], shape[1:]):
+        starts = [start + place * stride for place in range(count) for start in starts]
+        stride *= length
+    source = padded.ravel(order="F")[: padded.size - starts[-1] - len(b) + 1]
+    result = np.zeros(padded.size, np.result_type(a, b))
+    run = _UNROLLED if len(b) <= 4 * _UNROLLED and result.dtype.kind == "f" else len(b)
+    for start, taps in zip(starts, b.reshape(len(b), -1, order="F").T.conj()):
+        for first in range(0, len(b), run):
+            line = np.correlate(source, taps[first : first + run][::-1], "full")
+            result[start + first : start + first + line.size] += line
+    return result.reshape(shape, order="F").swapaxes(0, axis)
 
 
 def _cropped(full: Array, first: tuple[int, ...], second: tuple[int, ...], shape: str) -> Array:

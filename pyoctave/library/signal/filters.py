@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
 from math import pi, prod, sin
+from typing import Any
 
 import numpy as np
 
@@ -18,15 +21,19 @@ from pyoctave.values.model import EMPTY, Array, Value
 _BLOCK = 8192  # samples solved at a time, so that the band matrix stays in the cache
 
 
+@cache
+def _banded_solver(kind: str) -> Callable[..., Any]:
+    from scipy.linalg import lapack
+
+    return lapack.ztbtrs if kind == "c" else lapack.dtbtrs
+
+
 def _feed_back(a: Array, sums: Array, count: int) -> None:
     """Solve the recursion for the first `count` rows, in place; the rest become the final state."""
-    from scipy.linalg.lapack import get_lapack_funcs
-
-    solve = get_lapack_funcs("tbtrs", (sums,))
-    band = np.tile(a.astype(sums.dtype), (min(count, _BLOCK), 1)).T
+    solve, band = _banded_solver(sums.dtype.kind), a[None].repeat(min(count, _BLOCK), 0).T
     for start in range(0, count, _BLOCK):
         end = min(start + _BLOCK, count)
-        sums[start:end] = solve(band[:, : end - start], sums[start:end], uplo="L", diag="U")[0]
+        sums[start:end] = solve(band[:, : end - start], sums[start:end], "L", "N", "U")[0]
         for back in range(1, min(a.size, end - start + 1)):
             sums[end : end + a.size - back] -= a[back:, None] * sums[end - back]
 
@@ -64,7 +71,8 @@ def filter_(b: Value, a: Value, x: Value, initial: Value = EMPTY, dim: Value = N
     axis = axis_of(dim, data.shape, "filter")
     if axis >= data.ndim:
         raise OctaveError("filter: DIM must be a valid dimension")
-    moved = np.moveaxis(data, axis, 0) if axis else data
+    turn = (axis, *range(axis), *range(axis + 1, data.ndim))
+    moved = data.transpose(turn)
     order, others = max(numerator.size, denominator.size) - 1, moved.shape[1:]
     state = None
     if not is_empty(initial):
@@ -81,7 +89,10 @@ def filter_(b: Value, a: Value, x: Value, initial: Value = EMPTY, dim: Value = N
     columns = moved.reshape(len(moved), prod(others), order="F")
     y, final = run_filter(numerator, denominator, columns, state)
     y = y.reshape(moved.shape, order="F")
-    results = np.moveaxis(y, 0, axis) if axis else y, final.reshape((order, *others), order="F")
+    results = (
+        y.transpose([*map(turn.index, range(y.ndim))]),
+        final.reshape((order, *others), order="F"),
+    )
     return tuple(in_precision_of(result, b, a, x, initial) for result in results)
 
 

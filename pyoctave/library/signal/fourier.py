@@ -25,22 +25,30 @@ def _part(elements: Array, axis: int, selection: slice) -> Array:
 def _mirrored(elements: Array, axes: Sequence[int]) -> Array:
     """The conjugates, at the negated frequencies."""
     if axes:
-        elements = np.roll(np.flip(elements, axes), 1, axes)
+        elements = np.roll(np.flip(elements, tuple(axes)), 1, axes)
     return elements.conj()
 
 
 def _forward(x: Array, lengths: Sequence[int], axes: Sequence[int]) -> Array:
-    if x.dtype.kind == "c":
-        return np.fft.fftn(x, lengths, axes)
     *others, last = axes
     n = lengths[-1]
-    half = np.fft.rfftn(x, lengths, axes)
+    if x.dtype.kind == "c":
+        return np.fft.fftn(x, lengths, axes) if others else np.fft.fft(x, n, last)
+    shape = list(x.shape)
+    for axis, length in zip(axes, lengths):
+        shape[axis] = length
+    result = np.empty(shape, x.dtype.char.upper(), order="F")
+    half = _part(result, last, slice(n // 2 + 1))
     if others:
+        half[...] = np.fft.rfftn(x, lengths, axes)
         for place in (0,) if n % 2 else (0, n // 2):
             plane = _part(half, last, slice(place, place + 1))
             plane[...] = (plane + _mirrored(plane, others)) / 2
-    rest = _mirrored(_part(half, last, slice((n - 1) // 2, 0, -1)), others)
-    return np.concatenate([half, rest], last)
+    else:
+        np.fft.rfft(x, n, last, out=half)
+    rest = _part(result, last, slice(n // 2 + 1, None))
+    rest[...] = _mirrored(_part(half, last, slice((n - 1) // 2, 0, -1)), others)
+    return result
 
 
 def _inverse(x: Array, lengths: Sequence[int], axes: Sequence[int]) -> Array:

@@ -13,7 +13,16 @@ from pyoctave.library.numerical import flat
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, integer, integers, option_pairs, text, with_axis
 from pyoctave.values.convert import array, cast, numeric, simplify
-from pyoctave.values.kinds import count_of, is_cell, is_char, is_empty, is_numeric, is_vector, kind_of, shape_of
+from pyoctave.values.kinds import (
+    count_of,
+    is_cell,
+    is_char,
+    is_empty,
+    is_numeric,
+    is_vector,
+    kind_of,
+    shape_of,
+)
 from pyoctave.values.model import CHAR, DOUBLE, EMPTY, Array, Function, FunctionHandle, Value
 
 if TYPE_CHECKING:
@@ -238,7 +247,10 @@ def movfun(function: Value, x: Value, wlen: Value, *options: Value, session: Int
     """
     if not isinstance(function, FunctionHandle):
         raise OctaveError("movfun: FCN must be a valid function handle")
-    settings, data = _settings(options), np.zeros(shape_of(x)) if is_empty(x) else numeric(x, "movfun")
+    settings, data = (
+        _settings(options),
+        np.zeros(shape_of(x)) if is_empty(x) else numeric(x, "movfun"),
+    )
     axis = axis_of(None if is_empty(settings["dim"]) else settings["dim"], data.shape, "movfun")
     if not data.size:
         return data if is_cell(x) else array(x)

@@ -39,6 +39,7 @@ def _evaluate(who: str, pair: Pair, alpha: Value, x: Value, option: Value, nargo
     if orders.size == 1:
         orders = orders.reshape(())
     function = pair[_is_scaled(option, who)]
+    values: Array
     is_real = who in ("besselj", "besseli") and (orders % 1 == 0).all()
     if not is_real and at.dtype.kind == "f" and (at < 0).any():
         values = np.where(at < 0, function(orders, at + 0j), function(orders, at))
@@ -63,8 +64,8 @@ def declare_bessel(who: str, kind: str, factor: str, pair: Pair) -> None:
     @builtin(
         who,
         help=f"y = {who} (alpha, x)\n[y, ierr] = {who} (alpha, x, scaled)\n\nThe {kind}, of order"
-        f" alpha. A row of orders and a column x make a table. If scaled is true, y is multiplied by"
-        f" {factor}. ierr is 0 where the result is accurate.\n\nExample: {who} (0, [1 2])",
+        " alpha. A row of orders and a column x make a table. If scaled is true, y is multiplied"
+        f" by {factor}. ierr is 0 where the result is accurate.\n\nExample: {who} (0, [1 2])",
     )
     def bessel(alpha: Value, x: Value, scaled: Value = False, *, nargout: int) -> Value:
         if type(alpha) is float and type(x) is float and x > 0 and scaled is False and nargout < 2:

@@ -19,9 +19,9 @@ def legendre(n: Value, x: Value, normalization: Value = "unnorm") -> Value:
     """p = legendre (n, x)
     p = legendre (n, x, normalization)
 
-    The associated Legendre functions of degree n: a row for each order from 0 to n, and a column for
-    each x. The normalization is "unnorm", "sch" for Schmidt's, or "norm" for a unit integral of the
-    square.
+    The associated Legendre functions of degree n: a row for each order from 0 to n, and a column
+    for each x. The normalization is "unnorm", "sch" for Schmidt's, or "norm" for a unit integral of
+    the square.
 
     Example: legendre (2, [0 0.5 1])
     """
