@@ -50,9 +50,9 @@ def _randhess(session: Interpreter, x: Value) -> Array:
     else:
         *angles, last = floating(x).ravel()
     matrix = np.diag([1.0] * len(angles) + [np.sign(last) or 1.0])
-    for row in reversed(range(len(angles))):
-        cosine, sine = np.cos(angles[row]), np.sin(angles[row])
-        matrix[row : row + 2] = np.array([[cosine, sine], [-sine, cosine]]) @ matrix[row : row + 2]
+    for place in reversed(range(len(angles))):
+        cosine, sine, pair = np.cos(angles[place]), np.sin(angles[place]), slice(place, place + 2)
+        matrix[pair] = np.array([[cosine, sine], [-sine, cosine]]) @ matrix[pair]
     return matrix
 
 

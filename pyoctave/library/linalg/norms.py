@@ -12,7 +12,7 @@ from pyoctave.library.linalg.operands import flags, in_precision, plane_of, requ
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import default_axis, integer, number, with_axis
 from pyoctave.values.convert import floating, wrong_type
-from pyoctave.values.kinds import is_char, is_numeric, kind_of, shape_of
+from pyoctave.values.kinds import is_char, is_empty, is_numeric, kind_of, shape_of
 from pyoctave.values.model import DOUBLE, Array, Sparse, Value
 from pyoctave.values.products import as_sparse
 
@@ -71,7 +71,8 @@ def _read_options(options: tuple[Value, ...]) -> tuple[float, int | None, bool]:
         raise OctaveError("norm: invalid combination of options")
     for option in options:
         if not is_char(option):
-            order = number(option, "norm: P must be a string or a scalar")
+            complaint = "norm: P must be a string or a scalar"
+            order = order if is_empty(option) else number(option, complaint)
             continue
         known = " ".join([*_NAMED_ORDERS, *_AXES])
         word = flags((option,), known, "norm: unrecognized option: {}")[0]

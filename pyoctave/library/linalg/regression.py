@@ -27,8 +27,8 @@ def _whitening(covariance: Array, count: int, who: str) -> Array:
     if covariance.shape != (count, count):
         raise OctaveError(f"{who}: the covariance must be a square matrix of order {count}")
     variances, directions = np.linalg.eigh(covariance)
-    floor = variances.max(initial=0) * epsilon(covariance)  # an exact relation gets a huge weight
-    return adjoint(directions / np.sqrt(np.maximum(variances, floor)))
+    kept = variances > variances.max(initial=0) * count * epsilon(covariance)
+    return adjoint(directions * np.where(kept, variances**-0.5, 0))
 
 
 @builtin("ols")

@@ -207,7 +207,9 @@ def cholshift(r: Value, source: Value, target: Value) -> Value:
 
 
 @builtin("luupdate")
-def luupdate(l: Value, u: Value, third: Value, fourth: Value, fifth: Value | None = None) -> Value:
+def luupdate(
+    left_factor: Value, right_factor: Value, third: Value, fourth: Value, fifth: Value | None = None
+) -> Value:
     """[l, u] = luupdate (l, u, x, y)
     [l, u, p] = luupdate (l, u, p, x, y)
 
@@ -216,11 +218,13 @@ def luupdate(l: Value, u: Value, third: Value, fourth: Value, fifth: Value | Non
     Example: [l, u, p] = lu (magic (3)); [l, u, p] = luupdate (l, u, p, [1; 0; 0], [0; 1; 0])
     """
     if fifth is not None:
-        matrix, _, (rows, left, right) = _multiplied("luupdate", l, u, third, fourth, fifth)
+        matrix, _, (rows, left, right) = _multiplied(
+            "luupdate", left_factor, right_factor, third, fourth, fifth
+        )
         _require_fit(rows.shape == (len(matrix),) * 2, "luupdate")
         lower, upper, order = lu_factors(_plus_outer(rows.T @ matrix, left, right, "luupdate"))
         return lower, upper, Permutation(order)
-    matrix, _, (left, right) = _multiplied("luupdate", l, u, third, fourth)
+    matrix, _, (left, right) = _multiplied("luupdate", left_factor, right_factor, third, fourth)
     packed, count = _plus_outer(matrix, left, right, "luupdate"), min(matrix.shape)
     for step in range(count):
         packed[step + 1 :, step] /= packed[step, step]

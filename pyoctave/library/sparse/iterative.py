@@ -140,7 +140,9 @@ class Problem:
 
     def reported(self, outcome: Outcome, iteration: float, nargout: int) -> tuple[Value, ...]:
         if nargout < 2:
-            self.session.console.write(report(self.who, outcome, iteration))
+            console = self.session.console
+            write = console.write_error if self.who == "pcr" else console.write
+            write(report(self.who, outcome, iteration))
         return self.results(outcome, iteration)
 
     def iterations(self) -> float:

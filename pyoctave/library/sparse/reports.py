@@ -66,11 +66,10 @@ def _failure(start: str, outcome: Outcome, reasons: dict[int, str], number: obje
 
 
 def _pcg_report(outcome: Outcome) -> str:
+    step, relative, last = outcome.step, outcome.relative, len(outcome.norms)
     if outcome.flag == CONVERGED:
-        return f"pcg converged at iteration {outcome.step} with relative residual {outcome.relative:g}\n"
-    return _failure(
-        f"pcg stopped at iteration {len(outcome.norms)}", outcome, _PCG_REASONS, outcome.step
-    )
+        return f"pcg converged at iteration {step} with relative residual {relative:g}\n"
+    return _failure(f"pcg stopped at iteration {last}", outcome, _PCG_REASONS, step)
 
 
 def _pcr_report(outcome: Outcome) -> str:
@@ -100,5 +99,6 @@ def gmres_report(outcome: Outcome, period: int | None) -> str:
         place = "outer iteration {} (inner iteration {})".format(*cycle_of(last, period))
         number = "{}({})".format(*cycle_of(outcome.step, period))
     if outcome.flag == CONVERGED:
-        return f"{who} converged at {place} to a solution with relative residual {outcome.relative:g} \n"
+        ending = f"relative residual {outcome.relative:g} \n"
+        return f"{who} converged at {place} to a solution with {ending}"
     return _failure(f"{who} stopped at {place}", outcome, _GMRES_REASONS, number)
