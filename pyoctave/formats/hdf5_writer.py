@@ -12,6 +12,7 @@ from pyoctave.errors import OctaveError
 from pyoctave.formats.hdf5 import Node, library
 from pyoctave.formats.octave_types import ANONYMOUS, saved_type, stored_as
 from pyoctave.formats.variables import Variable, struct_columns
+from pyoctave.runtime.handles import source_of
 from pyoctave.values.convert import array, items, to_unicode
 from pyoctave.values.kinds import class_of, shape_of
 from pyoctave.values.model import Array, Diagonal, Permutation, Value
@@ -88,7 +89,11 @@ def _compound(group: Node, layout: str, value: Value, single: bool) -> None:
         group["nm"] = _text(value.name)
         group.attrs["FILE"] = group.attrs["OCTAVEROOT"] = _text("")
     else:
-        group["nm"], group["fcn"], members = _text(ANONYMOUS), _text(value.text()), value.captured()
+        group["nm"], group["fcn"], members = (
+            _text(ANONYMOUS),
+            _text(source_of(value)),
+            value.captured(),
+        )
         if members:
             group.attrs["SYMBOL_TABLE"] = len(members)
             group = group.create_group("symbol table")

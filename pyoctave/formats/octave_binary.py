@@ -27,6 +27,7 @@ from pyoctave.formats.variables import (
     struct_columns,
     struct_from_columns,
 )
+from pyoctave.runtime.handles import source_of
 from pyoctave.values.convert import array, cell, items
 from pyoctave.values.kinds import shape_of
 from pyoctave.values.model import DOUBLE, Array, Diagonal, Shape, Value
@@ -229,6 +230,6 @@ class _Writer:
             return
         captured = value.captured()
         self.text(f"{ANONYMOUS} {len(captured)}" if captured else ANONYMOUS)
-        self.text(value.text())
+        self.text(source_of(value))
         for name, member in captured.items():
             self.variable(name, member)

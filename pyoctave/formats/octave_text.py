@@ -27,6 +27,7 @@ from pyoctave.formats.variables import (
     struct_columns,
     struct_from_columns,
 )
+from pyoctave.runtime.handles import source_of
 from pyoctave.values.convert import array, cell, char_matrix, items, sparse
 from pyoctave.values.kinds import shape_of
 from pyoctave.values.model import CHAR, DOUBLE, NA, Array, Diagonal, Shape, Value
@@ -312,6 +313,6 @@ class _Writer:
         if value.name:
             self.put(f"# subtype: simple\n{value.name}\n")
             return
-        self.put(f"{ANONYMOUS}\n{value.text()}\n")
+        self.put(f"{ANONYMOUS}\n{source_of(value)}\n")
         if captured := value.captured():
             self.members(captured)

@@ -61,11 +61,11 @@ class AnonymousHandle(FunctionHandle):
     def __init__(self, call: Function) -> None:
         self.call = call
 
-    def text(self) -> str:
+    def text(self, faithful: bool = False) -> str:
         from pyoctave.runtime.traces import source_between
 
         definition = self.call.definition  # type: ignore[attr-defined]
-        return _tidied(source_between(definition.unit.source, definition.span))
+        return _tidied(source_between(definition.unit.source, definition.span), faithful)
 
     def captured(self) -> dict[str, Value]:
         pairs = zip(self.call.__code__.co_freevars, self.call.__closure__ or ())
@@ -73,10 +73,15 @@ class AnonymousHandle(FunctionHandle):
         return {name: value for name, value in values.items() if value is not None}
 
 
+def source_of(handle: FunctionHandle) -> str:
+    """Text that parses to the same function, which that of `func2str` does not always do."""
+    return handle.text(faithful=True) if isinstance(handle, AnonymousHandle) else handle.text()
+
+
 @lru_cache(maxsize=256)
-def _tidied(source: str) -> str:
+def _tidied(source: str, faithful: bool) -> str:
     from pyoctave.syntax.parser import parse
     from pyoctave.syntax.unparse import unparse
 
     statement: Any = parse(f"({source})")[0]
-    return unparse(statement.expression.inner)
+    return unparse(statement.expression.inner, faithful=faithful)

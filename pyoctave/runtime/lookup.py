@@ -1,8 +1,8 @@
 """What a function name means.
 
-In order: a subfunction, a private function, a method of an argument's class, a class constructor,
-a function defined at the prompt or in a script, a file on the path, a built-in, a package, and
-last a function that the running script defines further down.
+In order: a subfunction, a private or imported function, a method of an argument's class, a class
+constructor, a function defined at the prompt or in a script, a file on the path, a built-in, a
+package, and last a function that the running script defines further down.
 """
 
 from __future__ import annotations
@@ -48,6 +48,7 @@ class Lookup:
         self._builtins: dict[str, Function] = {}
         self._methods: set[str] = set()  # of all the classes that have instances
         self._linked: WeakKeyDictionary[Unit, set[str]] = WeakKeyDictionary()
+        self.imports: WeakKeyDictionary[Unit, list[str]] = WeakKeyDictionary()
         self._dispatchers: dict[str, partial[Any]] = {}
         self._overloaded: list[str] | None = None
         self._compiler_stamp = ""
@@ -82,10 +83,17 @@ class Lookup:
         if name in unit.functions and not (unit.owner and unit.owner.is_method_file(unit, name)):
             return unit.functions[name]
         if not (file := self.private_file(name, unit)):
-            return None
+            return self._imported(name, unit) if self.imports else None
         function: Any = self.in_file(file, name)
         function.unit.owner = function.unit.owner or unit.owner
         return function
+
+    def _imported(self, name: str, unit: Unit) -> Function | None:
+        for imported in self.imports.get(unit, ()):
+            package, _, last = imported.rpartition(".")
+            if last in (name, "*") and (found := self._anywhere(f"{package}.{name}", unit)):
+                return found
+        return None
 
     def private_file(self, name: str, unit: Unit) -> str | None:
         folder = unit.folder

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import suppress
+from ctypes import set_errno
 from itertools import count
 from typing import IO, TYPE_CHECKING
 
@@ -30,7 +31,9 @@ def system_name(name: Value, complaint: str = "a file name must be a string") ->
 
 
 def reason(failure: Exception) -> str:
-    """The system's words for a failure."""
+    """The system's words for a failure, whose number is kept for `errno`."""
+    if code := getattr(failure, "errno", None):
+        set_errno(code)
     return from_unicode(getattr(failure, "strerror", None) or str(failure))
 
 

@@ -18,6 +18,7 @@ from pyoctave.library.files.handles import (
     system_name,
 )
 from pyoctave.runtime.registry import builtin
+from pyoctave.runtime.traces import running_locations
 from pyoctave.values.arguments import integer, number, option_pairs, text
 from pyoctave.values.convert import char_row, from_unicode, row
 from pyoctave.values.kinds import count_of, is_char, is_numeric
@@ -58,9 +59,16 @@ def find_readable(session: Interpreter, path: str, who: str) -> str:
         return path
     found = session.path.find_file(path)
     if found:
+        warn_of_search(found, path, who)
+    return found or path
+
+
+def warn_of_search(found: str, name: str, who: str) -> None:
+    """Say that a file came from the load path, unless it lies beside the main script."""
+    files = [each.file for each in running_locations() if each.file]
+    if not files or found != os.path.normpath(os.path.join(os.path.dirname(files[-1]), name)):
         message = f"{who}: '{from_unicode(found)}' found by searching load path"
         warn(message, "Octave:data-file-in-path")
-    return found or path
 
 
 @builtin("fopen")

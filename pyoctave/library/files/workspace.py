@@ -15,11 +15,12 @@ from pyoctave.formats.saved import detect, format_module, opened, read_variables
 from pyoctave.formats.variables import Unstorable, Variable
 from pyoctave.library.files.handles import reason, system_name
 from pyoctave.library.files.objects import SessionObjects
+from pyoctave.library.files.streams import warn_of_search
 from pyoctave.library.system.settings import setting
 from pyoctave.runtime.registry import builtin
 from pyoctave.syntax.keywords import KEYWORDS
 from pyoctave.values.arguments import text
-from pyoctave.values.convert import doubles, from_unicode, simplify
+from pyoctave.values.convert import doubles, simplify
 from pyoctave.values.kinds import kind_of
 from pyoctave.values.model import Value
 
@@ -73,8 +74,7 @@ def _locate(session: Interpreter, name: str) -> str:
         if os.path.exists(candidate) and not os.path.isdir(candidate):
             return candidate
         if found := session.path.find_file(candidate):
-            message = f"load: '{from_unicode(found)}' found by searching load path"
-            warn(message, "Octave:data-file-in-path")
+            warn_of_search(found, candidate, "load")
             return found
     raise OctaveError(f"load: unable to find file {name}", missing_file=name)
 

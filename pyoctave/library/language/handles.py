@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from pyoctave.errors import OctaveError
+from pyoctave.runtime.handles import source_of
 from pyoctave.runtime.interpreter import Interpreter
 from pyoctave.runtime.lookup import call_in_chain
 from pyoctave.runtime.registry import builtin
@@ -191,5 +192,5 @@ def vectorize(function: Value, *, session: Interpreter) -> Value:
     if isinstance(function, Inline):
         return Inline(dotted(function.formula), function.names, session)
     if isinstance(function, FunctionHandle):
-        return session.handle(dotted(function.text()), function.captured())
+        return session.handle(dotted(source_of(function)), function.captured())
     return dotted(text(function, "vectorize: FUN must be a string or anonymous function handle"))

@@ -9,7 +9,7 @@ from pyoctave.errors import OctaveError, warn
 from pyoctave.runtime.interpreter import Interpreter
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, text
-from pyoctave.values.convert import from_unicode, to_unicode
+from pyoctave.values.convert import cell_column, from_unicode, to_unicode
 from pyoctave.values.kinds import is_char
 from pyoctave.values.model import Value
 
@@ -160,3 +160,50 @@ def rehash(*, session: Interpreter) -> None:
     Example: rehash ()
     """
     session.files_changed()
+
+
+@builtin("savepath")
+def savepath(file: Value = "~/.octaverc", *, nargout: int, session: Interpreter) -> float | None:
+    """savepath
+    status = savepath (file)
+
+    Write the commands that restore the load path into the start-up file ~/.octaverc, or another
+    file. They replace those of an earlier call, and the rest of the file stays.
+
+    Example: addpath ("lib"); savepath ("paths.m")
+    """
+    from pyoctave.formats.atomic import safely_written
+    from pyoctave.library.files.handles import system_name
+
+    name, lines = system_name(file, "savepath: FILE must be a string"), []
+    mark = b"  % written by savepath"
+    if os.path.exists(name):
+        with open(name, "rb") as old:
+            lines = [line for line in old.read().splitlines() if not line.endswith(mark)]
+    for folder in session.path.folders[::-1]:
+        lines.append(b"addpath ('%s');%s" % (os.fsencode(folder).replace(b"'", b"''"), mark))
+    with safely_written(name) as stream:
+        stream.writelines(line + b"\n" for line in lines)
+    return 0.0 if nargout else None
+
+
+@builtin("import")
+def import_names(*names: Value, nargout: int, session: Interpreter) -> Value:
+    """import package.name
+    import package.*
+    names = import ()
+
+    Let the code in this file, or at the prompt, call functions and classes without naming their
+    package. With no argument, give the list of what is imported.
+
+    Example: import containers.Map; m = Map ();
+    """
+    imported = session.lookup.imports.setdefault(session.unit.home, [])
+    for each in names:
+        name = text(each, "import: all arguments must be strings")
+        if "." not in name or not session.find_function(name.removesuffix(".*")):
+            raise OctaveError(f"import: '{name}' is not in any package on the path")
+        if name not in imported:
+            imported.append(name)
+            session.lookup.relink()
+    return cell_column(imported) if nargout or not names else None

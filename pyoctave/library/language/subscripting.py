@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pyoctave.errors import OctaveError
+from pyoctave.runtime.interpreter import Interpreter
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import field_names, items
 from pyoctave.values.indexing import index_steps, returned
@@ -69,3 +70,18 @@ def subsasgn(value: Value, chain: Value, new: Value) -> Value:
         return value.plain_assign(steps, new)
     deletes = steps[-1][0] == "(" and shape_of(new) == (0, 0) and not is_cell(new)
     return assign_steps(value, steps, None if deletes else new)
+
+
+@builtin("isnull")
+def isnull(value: Value, *, session: Interpreter) -> bool:
+    """deletes = isnull (x)
+
+    Whether x is the very text [], '' or "", which deletes what it is assigned to, rather than any
+    other empty value.
+
+    Example: x = []; [isnull([]), isnull(x)]
+    """
+    if shape_of(value) != (0, 0) or is_cell(value):
+        return False
+    written = "".join(session.frame.argument_texts()).strip("()")
+    return written in ("{}", "''", '""')  # the text of [] is given as {}

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from pyoctave.errors import OctaveError, unsupported
+from pyoctave.errors import OctaveError, unsupported, warn
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import text
 from pyoctave.values.convert import from_unicode
@@ -74,6 +75,51 @@ def usejava(feature: Value) -> bool:
     if text(feature, "usejava: FEATURE must be a string") not in ("awt", "desktop", "jvm", "swing"):
         raise OctaveError(f"usejava: unknown FEATURE '{feature}'")
     return False
+
+
+@builtin("javachk")
+def javachk(feature: Value, caller: Value = "this function") -> Value:
+    """problem = javachk (feature)
+    problem = javachk (feature, caller)
+
+    A struct, to be given to `error`, which says that there is no Java.
+
+    Example: isempty (javachk ("jvm"))
+    """
+    text(feature, "javachk: FEATURE must be a string")
+    who = text(caller, "javachk: CALLER must be a string")
+    return {
+        "message": f"javachk: {who} is not supported, pyoctave has no Java",
+        "identifier": "Octave:javachk:java-not-supported",
+    }
+
+
+@builtin("maxNumCompThreads")
+def max_threads(wanted: Value | None = None) -> float:
+    """n = maxNumCompThreads ()
+    n = maxNumCompThreads (wanted)
+
+    The number of processors. As in Octave, asking for another number of threads changes nothing.
+
+    Example: maxNumCompThreads ()
+    """
+    if wanted is not None:
+        warn(
+            "maxNumCompThreads: setting number of threads has no effect",
+            "Octave:maxNumCompThreads:no-effect",
+        )
+    return float(nproc())
+
+
+@builtin("pack")
+def pack() -> None:
+    """pack
+
+    Give back the memory of values that nothing can reach any more.
+
+    Example: pack
+    """
+    gc.collect()
 
 
 @builtin("uname")

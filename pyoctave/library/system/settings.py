@@ -59,6 +59,7 @@ def declare_setting(name: str, default: Value, what: str) -> None:
 
 
 _NO_PAGER = "pyoctave has no pager, so this only keeps the value."
+_OWN_STORAGE = "pyoctave chooses how to store values, so this only keeps the value."
 _NO_DUMP = "pyoctave never dumps the workspace, so this only keeps the value."
 
 declare_setting("save_default_options", "-text", "The options that `save` starts from.")
@@ -88,4 +89,16 @@ declare_setting(
 )
 declare_setting(
     "sigquit_dumps_octave_core", True, f"Whether SIGQUIT saves the workspace. {_NO_DUMP}"
+)
+declare_setting("octave_core_file_name", "octave-workspace", f"The file for a dump. {_NO_DUMP}")
+declare_setting("octave_core_file_options", "-binary", f"The options for a dump. {_NO_DUMP}")
+declare_setting("optimize_range", True, f"Whether ranges are stored in short form. {_OWN_STORAGE}")
+declare_setting(
+    "optimize_diagonal_matrix", True, f"Whether only a diagonal is stored. {_OWN_STORAGE}"
+)
+declare_setting(
+    "optimize_permutation_matrix", True, f"Whether only a permutation is stored. {_OWN_STORAGE}"
+)
+declare_setting(
+    "optimize_subsasgn_calls", True, f"Whether `subsasgn` methods work in place. {_OWN_STORAGE}"
 )

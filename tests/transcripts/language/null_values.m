@@ -1,0 +1,3 @@
+% Only the literal empty values delete.
+x = [];
+[isnull([]), isnull(''), isnull(""), isnull(x), isnull(zeros (0)), isnull({}), isnull(1)]
