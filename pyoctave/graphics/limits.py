@@ -70,8 +70,6 @@ def _automatic(axes: Graphic, axis: str) -> Limits:
     values = np.array([_bounds(graphic)[:, place] for graphic in contents]).reshape(-1, 1)
     low, high, positive, negative = _extremes(values)[:, 0].tolist()
     method = axes[f"{axis}limitmethod"]
-    if axis != "z" and all(each.kind in ("image", "contour") for each in contents):
-        method = "tight"
     if not is_logarithmic(axes, axis):
         return _linear(low, high, method) if low <= high else (0.0, 1.0)
     if positive > 0:

@@ -72,6 +72,10 @@ def contour_plot(call: Call) -> Graphic:
         call.new_solid_plot()
     else:
         call.new_plot(box="on", layer="top" if filled else "bottom")
+    for name, places in zip(("xlim", "ylim"), grid):
+        ends = np.array([[np.fmin.reduce(places, axis=None), np.fmax.reduce(places, axis=None)]])
+        if not call.axes.is_manual(name) and ends[0, 0] < ends[0, 1]:
+            access.put(call.axes, name, ends)
     return call.add("contour", **values)
 
 

@@ -31,7 +31,9 @@ def _add_image(call: Call, data: list[Value], mapping: str) -> Graphic:
         values["cdata"] = simplify(pixels.real)
         for name, given in zip(("xdata", "ydata"), data[:-1]):
             values |= {} if is_empty(given) else {name: simplify(flat(given))}
-        call.new_plot(box="on", layer="top", ydir="reverse")
+        call.new_plot(
+            box="on", layer="top", ydir="reverse", xlimitmethod="tight", ylimitmethod="tight"
+        )
     return call.add("image", **values)
 
 

@@ -23,7 +23,10 @@ axis ([0 1 2 3]); disp (axis ())
 imagesc ([1 2; 3 16]); show xlim clim ydir layer
 imagesc ([0 10], [5 1], ones (3)); show xlim ylim clim
 axis image off; show visible dataaspectratio
-surf ([1 2; 3 9]); show view zlim clim xgrid box
+t = [-2.2 2.2];
+imagesc (t, t, eye (9)); hold on; plot ([0 4.3], [0 1]); show xlim ylim
+hold off; plot ([0 4.3], [0 1]); hold on; contour (t, t, eye (2)); show xlim xlimmode
+hold off; surf ([1 2; 3 9]); show view zlim clim xgrid box
 view ([1 1 1]); show view
 bar ([3 1 2]); show xlim ylim xtick
 area ([1 2; 3 4]); show ylim
