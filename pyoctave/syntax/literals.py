@@ -78,6 +78,7 @@ def command_words(source: str, position: int, at: Span) -> tuple[list[str], int]
             break
         if piece.startswith("...") or (first in " \t" and not depth):
             words.append("")
+            depth = 0
         elif first in "'\"" and not depth:
             if len(piece) == 1:
                 raise unterminated(at, piece)

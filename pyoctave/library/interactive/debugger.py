@@ -126,7 +126,7 @@ class Debugger:
         self.stops[-1].is_over = True
         self.steps_left, self.step_depth = steps, depth
 
-    def stop(self) -> None:
+    def stop(self, prompt: str = PROMPT) -> None:
         """Take commands in the workspace of the running code, until one of them resumes it."""
         session, stop = self.session, Stop(levels_of(self.session))
         if place := stop.levels[0].place:
@@ -136,7 +136,7 @@ class Debugger:
         self.stops.append(stop)
         try:
             while not stop.is_over:
-                command = read_command(session, PROMPT)
+                command = read_command(session, prompt)
                 self._obey("return" if command is None else command, stop)
         finally:
             self.stops.pop()

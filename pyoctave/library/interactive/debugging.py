@@ -191,15 +191,17 @@ def debug_on_error(wanted: Value | None = None, *, nargout: int, session: Interp
 
 
 @builtin("keyboard")
-def keyboard(*, session: Interpreter) -> None:
+def keyboard(prompt: Value | None = None, *, session: Interpreter) -> None:
     """keyboard
+    keyboard (prompt)
 
     Stop here, and take commands that can read and change the variables. `dbcont` goes on, and
     `dbquit` ends the program.
 
     Example: function f (x), keyboard, end
     """
-    _debugger(session).stop()
+    prompts = [] if prompt is None else [text(prompt, "keyboard: PROMPT must be a string")]
+    _debugger(session).stop(*prompts)
 
 
 @builtin("isdebugmode")

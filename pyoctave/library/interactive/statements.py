@@ -16,11 +16,11 @@ def _head(node: Any) -> tree.Span | None:
     if isinstance(node, _SIMPLE):
         return node.at
     if isinstance(node, tree.Clause | tree.While | tree.DoUntil):
-        return (node.test.at[0], 0, *node.test.at[2:])
+        return (node.test.at[0], 0) + node.test.at[2:]
     if type(node) is tree.For:
-        return (*node.at[:2], *node.values.at[2:])
+        return node.at[:2] + node.values.at[2:]
     if type(node) is tree.Switch:
-        return (*node.at[:2], *node.subject.at[2:])
+        return node.at[:2] + node.subject.at[2:]
     return None
 
 

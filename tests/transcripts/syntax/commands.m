@@ -9,3 +9,5 @@ show 'a b'c "d\te" f\tg
 show a(1, 2) [x  y], show next; show 'p;%q'
 show a ... comment
   b
+show a(1 ...
+  b c
