@@ -12,7 +12,7 @@ from typing import IO, Any, Literal
 import numpy as np
 
 from pyoctave.errors import OctaveError, warning_handler
-from pyoctave.native.hot import NativeTier
+from pyoctave.native.tier import NativeTier
 from pyoctave.runtime.calls import take
 from pyoctave.runtime.console import Console, python_stream
 from pyoctave.runtime.handles import DirectHandle

@@ -113,6 +113,7 @@ class Writer:
             f"out = {numbers}; report(out)",
             f"out = {number}; report(out)",
             f"{name} = {self.array(1)}; if numel({name}) > 99, {name} = [1 2 3]; end",
+            f"{name} = {name} {pick('+', '.*')} {pick(number, name, name + '(end:-1:1)', name + chr(39))}",
             f"{name}({pick(self.index, 'end + 1')}) = {number}",
             f"{name}({self.part()}) = {pick(number, self.array(0), f'{name}({self.part()})')}",
             f"A({self.part()}, {self.part()}) = {pick(number, self.array(0))}",

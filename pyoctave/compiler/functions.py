@@ -145,7 +145,7 @@ class Compiler:
                 entry.append(nodes.assign(map(variable_key, sorted(unset)), None))
             for each in map(without_argument_blocks, nested):
                 entry.append(self._function(each, scope, function_key(each.name)))
-            body = self._defaults(node, statements) + statements.block(node.body)
+            body = self._defaults(node, expressions) + statements.block(node.body)
         with nodes.at((*node.at[2:], *node.at[2:])):
             body.append(self._leave(node))
             handlers = []
@@ -205,9 +205,9 @@ class Compiler:
         final = nodes.do(nodes.call("leave" if links else "pop"))
         return [nodes.do(nodes.call("push", frame)), nodes.attempt(body, handlers, [final])]
 
-    def _defaults(self, node: tree.Function, statements: Statements) -> Body:
+    def _defaults(self, node: tree.Function | tree.Anonymous, expressions: Expressions) -> Body:
         """Give the parameters that were left out their default values."""
-        nodes, value = self.nodes, statements.expressions.value
+        nodes, value = self.nodes, expressions.value
         body: Body = []
         for each in node.parameters:
             if each.default is not None:
@@ -235,7 +235,7 @@ class Compiler:
 
     def _anonymous(self, node: tree.Anonymous, outer: Scope) -> ast.expr:
         """A lambda over copies of the variables that it mentions, as they are now."""
-        nodes, usage = self.nodes, Usage(node.body)
+        nodes, usage = self.nodes, Usage((node.parameters, node.body))
         own = {parameter.name for parameter in node.parameters} - {"~"}
         captured = sorted((usage.mentioned - own) & outer.variables)
         scope = Scope(usage, own | (outer.likely & set(captured)), is_open=False)
@@ -245,7 +245,8 @@ class Compiler:
         expressions.runs_often = True
         framed = bool(usage.mentioned & NEEDS_FRAME)
         signature, entry = self._entry(ANONYMOUS, node.parameters, None, framed)
-        body = [nodes.give(expressions.outputs(node.body, nodes.load("nargout")))]
+        body = self._defaults(node, expressions)
+        body.append(nodes.give(expressions.outputs(node.body, nodes.load("nargout"))))
         if framed:
             body = self._framed(scope, True, body, [], True)
         keys = [variable_key(name) for name in captured]

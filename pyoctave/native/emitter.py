@@ -8,6 +8,7 @@ raised, it jumps to `miss`, and bytecode can do the statement from the start.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 from pyoctave.native import objects, rules, views
@@ -25,7 +26,7 @@ from pyoctave.native.forms import (
     like_of,
 )
 from pyoctave.native.ir import BIT, HALF, POINTER, REAL, VOID, Code, Register
-from pyoctave.native.kernels import Kernel
+from pyoctave.native.kernels import Kernel, parts
 from pyoctave.native.objects import python
 from pyoctave.native.rules import INTEGERS, Reduction, Rule
 from pyoctave.runtime.units import Unit
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from pyoctave.native.program import Program
 
 DTYPES = {"f": DOUBLE, "b": LOGICAL, "O": CELL, "c": COMPLEX} | {x: CLASSES[x] for x in INTEGERS}
+LARGE = 50_000  # elements; temporaries of this size no longer fit in the nearer caches
 UNBOXERS = {"f": objects.real_of, "b": objects.logical_of, "S": objects.character_of}
 
 
@@ -136,7 +138,7 @@ class Emitter:
         if type(form) is View:
             return form
         if type(form) is Fused:
-            return self._carry_out(form)
+            return self.carry_out(form, python(self.code, "None"))
         code, view = self.code, self.code.space(views.WORDS)
         like = like_of(form) or Like("f", (1, 1))
         if type(form) is Span:
@@ -259,9 +261,10 @@ class Emitter:
     def _leaf(self, form: Form) -> Fused | View:
         return form if type(form) is Fused else self.view(form)
 
-    def _carry_out(self, tree: Fused) -> View:
+    def carry_out(self, tree: Fused, old: Register) -> View:
+        """The result goes into `old`, if that is a fitting array that nothing else holds."""
         result, slot = self.code.space(views.WORDS), self.temporaries.take()
-        self._run(tree, None, views.begin_map, self.dtype(tree.like.kind), result, slot)
+        self._run(tree, None, views.begin_map, self.dtype(tree.like.kind), result, slot, old)
         return View(result, tree.like, slot)
 
     def reduce(self, reduction: Reduction, form: Form, dim: int) -> Form:
@@ -283,6 +286,8 @@ class Emitter:
         self, tree: Fused | View, reduction: Reduction | None, begin: Any, *details: Any
     ) -> None:
         code, kernel = self.code, Kernel(self.code.module, tree, reduction)
+        steps = sum(type(each) is Fused for each in parts(tree)) + (reduction is not None)
+        self.program.fuses_large_arrays |= steps > 1 and prod(tree.like.shape) > LARGE
         listed = code.holding([*(each.view for each in kernel.views), code.space(views.WORDS)])
         self.require(begin(code, listed, len(kernel.views), *details))
         self.require(code.call(BIT, kernel.name, listed, *(each.number for each in kernel.scalars)))

@@ -29,13 +29,14 @@ FAILURE, PATIENCE = 16, 400  # a success takes 1 off a function's count, and a f
 class Callee(Statements):
     """`name(arguments, slots for the outputs, calls left)`, for guesses about the arguments."""
 
-    def __init__(self, program: Program, definition: Definition, nargout: int) -> None:
+    def __init__(self, program: Program, definition: Definition, results: list[Any]) -> None:
         self.name, self.definition = f"function{len(program.module.functions)}", definition
         code = Code(program.module, self.name, BIT, [POINTER, POINTER, WORD], GLUE)
         super().__init__(program, code, definition.unit, code.parameters[2] - 1)
         self.miss, self.finish = self.abandon, code.label()
         self.variables, self.slots = Slots(code, "variables"), dict[str, Register]()
-        self.results: list[Any] = [0.0] * nargout
+        self.results = results  # a guess for each
+        self.is_called_again = False
         self.failures = program.counter()
         self.draws: set[str] = set()
         self.shared: set[str] = set()  # its global and persistent variables, which it may only read
@@ -49,8 +50,6 @@ class Callee(Statements):
         self.samples = dict.fromkeys({*parameters, *outputs, *Usage(node.body).assigned})
         self.samples |= zip(given, samples)
         self.counts = {"nargin": count, "nargout": len(self.results)}
-        for place, name in enumerate(outputs[: len(self.results)]):  # for a call of itself
-            self.results[place] = self.samples[name] if name in given else 0.0
         for place, name in enumerate(given):
             objects.adopt(code, self.slot(name), code.parameters[0].load(POINTER, 8 * place))
         failures = code.address(self.failures.address)

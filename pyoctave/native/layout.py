@@ -21,12 +21,12 @@ from pyoctave.values.model import (
     Range,
     StructArray,
 )
-from pyoctave.values.operators import mtimes
 from pyoctave.values.storage import Spare
 
 BODY = object.__basicsize__  # where a float keeps its number, and a cell its contents
 TYPE = BODY - 8
 ITEMS = tuple.__basicsize__
+LIST_ITEMS = BODY + 8  # the address of a list's items
 
 # The fields of `PyArrayObject`, which are part of NumPy's binary interface.
 DATA, RANK, SHAPE, STRIDES, BASE, DTYPE, FLAGS = range(BODY, BODY + 56, 8)
@@ -56,7 +56,7 @@ OBJECTS = {
     "True": True,
     "False": False,
     "Exception": Exception,
-    "mtimes": mtimes,
+    "dot": np.ndarray.dot,
     "doubles": DOUBLE,
     "logicals": LOGICAL,
     **{

@@ -69,7 +69,7 @@ def _is_poolable(rows: Register, columns: Register) -> Register:
 
 @routine(VOID, POINTER)
 def release(code: Code, item: Register) -> None:
-    code.give_if(item == python(code, "None"))
+    code.give_if(item == python(code, "None"))  # an empty slot has no reference of its own
     drop, state = code.label(), code.symbol("octave_state")
     code.require(is_unshared(item) & is_a(item, "ndarray"), drop)
     dtype, wanted = item.load(POINTER, DTYPE), layout.COLUMN_MAJOR | layout.WRITEABLE
@@ -96,7 +96,10 @@ def new_array(code: Code, dtype: Register, shape: Register, *memory: Any) -> Reg
     """A 2-D array: a new column-major one, or one over the given strides and data."""
     strides, data = memory or (None, None)
     code.call(VOID, "Py_IncRef", dtype)
-    rank, flags = code.operand(2, HALF), code.operand(0 if memory else layout.COLUMN_MAJOR, HALF)
+    rank, flags = (
+        code.operand(2, HALF),
+        code.operand(layout.WRITEABLE if memory else layout.COLUMN_MAJOR, HALF),
+    )
     kind = python(code, "ndarray")
     return code.call(
         POINTER, "PyArray_NewFromDescr", kind, dtype, rank, shape, strides, data, flags, None

@@ -41,6 +41,7 @@ class Program:
         self.reasons: dict[int, str] = {}  # by line, why a statement stays in bytecode
         self.in_native = self.in_python = 0  # operations, for judging whether it is worth it
         self.retries = 0
+        self.fuses_large_arrays = False
         named = session.state(Streams).named
         self.streams = {name: named[name] for name in ("rand", "randn") if name in named}
         self.draws: list[str] = []  # the stream of each draw in the code so far
@@ -60,12 +61,13 @@ class Program:
 
     # Taking code back
 
-    def mark(self, code: Code) -> tuple[Any, ...]:
-        return code, len(code.lines), len(self.module.functions), self.in_native, self.in_python
+    def mark(self, code: Code | None) -> tuple[Any, ...]:
+        lines = code.lines if code else []
+        return lines, len(lines), len(self.module.functions), self.in_native, self.in_python
 
     def rewind(self, mark: tuple[Any, ...]) -> None:
-        code, lines, functions, self.in_native, self.in_python = mark
-        del code.lines[lines:]
+        lines, count, functions, self.in_native, self.in_python = mark
+        del lines[count:]
         while len(self.module.functions) > functions:
             self.module.declarations.pop(self.module.functions.popitem()[0], None)
         defined = self.module.functions
@@ -102,15 +104,32 @@ class Program:
         if key not in self.callees:
             if id(definition.code) in self.given_up or len(self.module.functions) > MOST_FUNCTIONS:
                 raise Unsupported(f"it calls {definition.name}, which does better in bytecode")
-            self.callees[key] = callee = Callee(self, definition, nargout)
-            draws = len(self.draws)
             try:
-                callee.emit(self.tree_of(definition), samples, captured)
+                self._emit(key, definition, samples, captured, [0.0] * nargout)
             except Unsupported as problem:
                 raise Unsupported(f"it calls {definition.name}, where {problem}") from None
-            callee.draws, callee.samples = set(self.draws[draws:]), {}
+        else:
+            self.callees[key].is_called_again = True
         self.draws += self.callees[key].draws
         return self.callees[key]
+
+    def _emit(
+        self,
+        key: Any,
+        definition: Definition,
+        samples: Sequence[Any],
+        captured: Sequence[str],
+        results: list[Any],
+    ) -> None:
+        """A function's calls of itself need guesses for its results before those are known."""
+        mark, draws = self.mark(None), len(self.draws)
+        self.callees[key] = callee = Callee(self, definition, list(results))
+        callee.emit(self.tree_of(definition), samples, captured)
+        callee.draws, callee.samples = set(self.draws[draws:]), {}
+        differ = list(map(_sort_of, results)) != list(map(_sort_of, callee.results))
+        if callee.is_called_again and differ and self.may_retry():
+            self.rewind(mark)
+            self._emit(key, definition, samples, captured, callee.results)
 
     def seal(self) -> None:
         """Let go of the guesses, since keeping a value would make it shared."""

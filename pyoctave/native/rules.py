@@ -33,6 +33,7 @@ class Rule(NamedTuple):
     # On integer scalars: "rounds" and saturates its result, does so if its operands are "whole",
     # "wraps" an unsigned result, or gives its usual kind, "plain". With "" it is not for them.
     integers: str = ""
+    can_refuse: bool = True
 
 
 def intrinsic(name: str, *operands: Register) -> Register:
@@ -43,7 +44,7 @@ def intrinsic(name: str, *operands: Register) -> Register:
 
 def _plain(function: Callable[..., Register], operands: int = 2, kind: str = "f") -> Rule:
     rule = Rule(lambda refuse, *numbers: function(*numbers), operands, kind, in_lanes=kind == "f")
-    return rule._replace(integers="rounds" if kind == "f" else "plain")
+    return rule._replace(integers="rounds" if kind == "f" else "plain", can_refuse=False)
 
 
 def _mapper(
@@ -58,7 +59,9 @@ def _mapper(
             return intrinsic(name.removeprefix("llvm."), *numbers)
         return numbers[0].code.call(REAL, name, *numbers)
 
-    return Rule(apply, operands, in_lanes=name.startswith("llvm."), takes="f")
+    return Rule(
+        apply, operands, in_lanes=name.startswith("llvm."), takes="f", can_refuse=bool(outside)
+    )
 
 
 def truth(refuse: Refuse, x: Register) -> Register:

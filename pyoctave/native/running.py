@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from types import CellType, CodeType
+from types import CodeType
 from typing import Any
 
 from pyoctave.compiler.functions import STEP, Compiler
 from pyoctave.errors import warning_handler
 from pyoctave.native import layout, objects
 from pyoctave.native.forms import Unsupported
-from pyoctave.native.functions import GLUE
+from pyoctave.native.functions import GLUE, PATIENCE
 from pyoctave.native.ir import BIT, POINTER, VOID, WORD, Code
 from pyoctave.native.loops import FINISHED, MOST_MISSES, NativeLoop
 from pyoctave.native.program import Program
@@ -99,32 +99,36 @@ class CompiledLoop(Compiled):
 
 
 class CompiledFunction(Compiled):
-    """`entry(arguments, a cell for the result, calls left)`."""
+    """`entry(arguments, a list for the results, calls left)`."""
 
     def __init__(
-        self, program: Program, definition: Definition, arguments: Sequence[Value]
+        self, program: Program, definition: Definition, arguments: Sequence[Value], nargout: int
     ) -> None:
         super().__init__(program)
-        self.count = len(arguments)
-        callee = program.callee(definition, arguments, (), 1)
+        self.counts = (nargout, len(arguments))
+        callee = program.callee(definition, arguments, (), nargout)
         if program.draws:
             raise Unsupported("it draws random numbers")
         self.failures = callee.failures.word
         code = Code(program.module, "entry", WORD, [POINTER, POINTER, WORD], GLUE)
-        items, result, depth = code.parameters
-        for place in range(self.count):
+        items, results, depth = code.parameters
+        for place in range(len(arguments)):
             code.call(VOID, "Py_IncRef", items.load(POINTER, layout.ITEMS + 8 * place))
-        code.give_if(
-            code.call(BIT, callee.name, items + layout.ITEMS, result + layout.BODY, depth), 1
-        )
+        slots = results.load(POINTER, layout.LIST_ITEMS)
+        code.give_if(code.call(BIT, callee.name, items + layout.ITEMS, slots, depth), 1)
         objects.recover(code)
         code.give(0)
 
-    def run(self, arguments: tuple[Value, ...]) -> Value | None:
-        """The result, or None where bytecode must do the call."""
-        result, token = CellType(None), warning_handler.set(_no_warning)
+    @property
+    def has_given_up(self) -> bool:
+        return self.failures.value >= PATIENCE
+
+    def run(self, nargout: int, arguments: tuple[Value, ...]) -> list[Value] | None:
+        """The results, or None where bytecode must do the call."""
+        if (nargout, len(arguments)) != self.counts or not self.program.still_holds():
+            return None
+        results, token = [None] * nargout, warning_handler.set(_no_warning)
         try:
-            done = len(arguments) == self.count and self.entry(arguments, result, self.calls_left)
+            return results if self.entry(arguments, results, self.calls_left) else None
         finally:
             warning_handler.reset(token)
-        return result.cell_contents if done else None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyoctave.compiler.assignments import expanded, is_deletion
+from pyoctave.compiler.operators import ungrouped
 from pyoctave.compiler.scopes import base_name
 from pyoctave.native import layout, objects, views
 from pyoctave.native.chains import element_kind, is_position
@@ -14,6 +15,7 @@ from pyoctave.native.forms import (
     MANY,
     Boxed,
     Form,
+    Fused,
     Like,
     Scalar,
     Unsupported,
@@ -23,6 +25,7 @@ from pyoctave.native.forms import (
     sample_of,
 )
 from pyoctave.native.ir import HALF, POINTER, Register
+from pyoctave.native.kernels import parts
 from pyoctave.native.objects import python
 from pyoctave.native.rules import INTEGERS, saturated
 from pyoctave.syntax import tree
@@ -33,6 +36,18 @@ from pyoctave.values.targets import assign_chain
 Link = tuple[str, Any]  # a kind, and what `Chains.key` gives
 
 
+def _can_overwrite(value: Fused, expression: Any, name: str) -> bool:
+    """Whether a kernel cannot stop half way, and reads each element of the variable only to write it."""
+    if any(type(each) is Fused and each.rule.can_refuse for each in parts(value)):
+        return False
+    nodes = list(tree.walk(expression))
+    operands = [
+        ungrouped(x) for node in nodes if type(node) is tree.Binary for x in (node.left, node.right)
+    ]
+    mentions = [node for node in nodes if type(node) is tree.Name and node.name == name]
+    return value.like.kind == "f" and all(any(x is y for y in operands) for x in mentions)
+
+
 class Stores:
     def __init__(self, expressions: Expressions) -> None:
         self.expressions, self.chains = expressions, expressions.chains
@@ -41,7 +56,10 @@ class Stores:
     def single(self, node: tree.Assign) -> None:
         node, name = expanded(node) if node.operator else node, base_name(node.target) or ""
         if type(node.target) is tree.Name:
-            self.variable(name, self.expressions.outputs(node.value, 1, name)[0])
+            result = self.expressions.outputs(node.value, 1, name)[0]
+            if type(result) is Fused and _can_overwrite(result, node.value, name):
+                result = self.emitter.carry_out(result, self.emitter.slot(name).load(POINTER))
+            self.variable(name, result)
             return
         value = None if is_deletion(node) else self.expressions.value(node.value)
         mentions = any(getattr(each, "name", "") == name for each in tree.walk(node.value))

@@ -278,16 +278,16 @@ def multiply(code: Code, left: Register, right: Register, result: Register, slot
     work = a.rows * a.columns * b.columns
     code.give_if((a.columns != b.rows) | (work == 0), False)
     objects.spend(code, work)
-    with code.when(work > LARGEST_INLINE_PRODUCT):
-        arrays = [
-            objects.new_array(code, doubles, x + 8, x + 24, x.load(POINTER)) for x in (left, right)
-        ]
-        made = objects.invoke(code, python(code, "mtimes"), code.holding(arrays), 2, slot)
-        for array in arrays:
-            code.call(VOID, "Py_DecRef", array)
-        code.give_if(made == code.operand(None), False)
-        code.give(view_of(code, made, doubles, result))
     code.give_if(~fresh(code, a.rows, b.columns, doubles, result, slot), False)
+    with code.when(work > LARGEST_INLINE_PRODUCT):  # as `values.products.product`
+        turned = [code.holding(each.transposed()) for each in (b, a, read(result))]
+        arrays = [objects.new_array(code, doubles, x + 8, x + 24, x.load(POINTER)) for x in turned]
+        made = code.call(
+            POINTER, "PyObject_Vectorcall", python(code, "dot"), code.holding(arrays), 3, None
+        )
+        for array in (made, *arrays):
+            code.call(VOID, "Py_DecRef", array)
+        code.give(made != code.operand(None))
     data = result.load(POINTER)
     with code.count(b.columns) as column:
         target, by_rows, done = data + column * a.rows * 8, code.label(), code.label()
@@ -343,15 +343,36 @@ def conform(code: Code, views: Register, count: Register) -> None:
     code.give(True)
 
 
-@routine(BIT, POINTER, WORD, POINTER, POINTER, POINTER)
+@routine(BIT, POINTER, POINTER, POINTER, POINTER)
+def reuse(code: Code, item: Register, shape: Register, dtype: Register, view: Register) -> None:
+    """View an array that may be overwritten, if it is column-major and of this shape and dtype."""
+    code.give_if(~objects.is_writable(code, item), False)
+    code.give_if(~view_of(code, item, dtype, view), False)
+    old, new = read(view), read(shape)
+    fits = (old.rows == new.rows) & (old.columns == new.columns)
+    code.give(fits & (old.down == 8) & (old.across == old.rows * 8))
+
+
+@routine(BIT, POINTER, WORD, POINTER, POINTER, POINTER, POINTER)
 def begin_map(
-    code: Code, views: Register, count: Register, dtype: Register, result: Register, slot: Register
+    code: Code,
+    views: Register,
+    count: Register,
+    dtype: Register,
+    result: Register,
+    slot: Register,
+    old: Register,
 ) -> None:
-    """Make the result, and turn the loops into one long inner loop where that can be done."""
+    """Make the result, or take `old` for it, and make one long inner loop where that can be done."""
     code.give_if(~conform(code, views, count), False)
-    target = views.load(POINTER, count * 8)
+    target, made = views.load(POINTER, count * 8), code.label()
     shape = read(target)
+    with code.when(reuse(code, old, target, dtype, result)):
+        objects.share(code, slot, old)
+        objects.spend(code, shape.rows * shape.columns)
+        code.jump(made)
     code.give_if(~fresh(code, shape.rows, shape.columns, dtype, result, slot), False)
+    code.enter(made)
     write(target, read(result))
     code.give_if(shape.columns == 1, True)
     with code.when(shape.rows == 1):

@@ -93,6 +93,9 @@ class _PythonStream:
     def flush(self) -> None:
         getattr(sys, self.name).flush()
 
+    def isatty(self) -> bool:
+        return False
+
 
 def python_stream(name: str) -> IO[bytes]:
     return cast("IO[bytes]", _PythonStream(name))
