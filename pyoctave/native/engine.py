@@ -10,7 +10,7 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-from pyoctave.cache import cached, source_stamp
+from pyoctave.cache import cached
 from pyoctave.native import layout, views  # noqa: F401  (declares its routines)
 from pyoctave.native.ir import POINTER, Module, Routine
 
@@ -29,11 +29,9 @@ def _parsed(text: str, machine: Any) -> Any:
     return module
 
 
-def _compile_prelude() -> bytes:
-    module, machine = Module(), _machine(2)
-    for each in Routine.all:
-        each.define(module)
-    parsed = _parsed(module.text(), machine)
+def _optimised(text: str) -> bytes:
+    machine = _machine(2)
+    parsed = _parsed(text, machine)
     parsed.verify()
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     options.loop_vectorization = True
@@ -50,9 +48,13 @@ def _prelude() -> Any:
     for name, address in layout.symbols().items():
         llvm.add_symbol(name, address)
     processor = llvm.get_host_cpu_name() + llvm.get_host_cpu_features().flatten()
-    key = f"prelude {source_stamp('native')} {llvmlite.__version__} {processor} {layout.RANGE}"
+    module = Module()
+    for each in Routine.all:
+        each.define(module)
+    text = module.text()
+    machine_code = cached(f"{llvmlite.__version__} {processor} {text}", lambda: _optimised(text))
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(0))
-    engine.add_object_file(llvm.ObjectFileRef.from_data(cached(key, _compile_prelude)))
+    engine.add_object_file(llvm.ObjectFileRef.from_data(machine_code))
     engine.finalize_object()
     for each in Routine.all:
         llvm.add_symbol(each.name, engine.get_function_address(each.name))
