@@ -85,7 +85,8 @@ class Assignments:
         variable, operand = nodes.load(_key(node.target)), nodes.load(held)
         evaluated = nodes.bind(held, self.expressions.value(node.value, node.operator))
         references = nodes.call("getrefcount", variable)
-        general = nodes.call("update", node.operator, operand, references, variable)
+        updated = nodes.call("update", node.operator, operand, references, variable)
+        general = nodes.sequence([updated, nodes.bind(held, None)], 0)
         floats = nodes.every(
             [nodes.has_type(evaluated, "float"), nodes.has_type(variable, "float")]
         )

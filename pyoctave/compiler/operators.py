@@ -34,6 +34,7 @@ COMPARISONS: dict[str, type[ast.cmpop]] = {
     ">=": ast.GtE,
     ">": ast.Gt,
 }
+REUSES = {*ARITHMETIC, ".*", "./"}  # see `runtime.temporaries`
 LONGEST_CHAIN = 24  # a longer `a + b + ...` becomes a flat sequence, as CPython's compiler recurses
 
 
@@ -124,6 +125,8 @@ class Operators:
                 operand = self._general(node.operand, leaves, node.operator)
                 return nodes.call(UNARY[node.operator].name, operand)
             name, left = BINARY[node.operator].name, node.left
+            if node.operator in REUSES and any(map(_may_be_temporary, (left, node.right))):
+                name += "_reusing"
             if node.operator == "*" and type(left) is tree.Unary and left.operator == "-":
                 if literal_number(left) is None:
                     name, left = "negated_product", left.operand
@@ -162,6 +165,8 @@ class Operators:
         slow = self._general(node, saved)
         if condition_user is not None:
             slow = self._truth(slow, condition_user)
+        if held := [name for name in saved.values() if name]:  # a kept array would be shared
+            slow = nodes.sequence([slow, *(nodes.bind(name, None) for name in held)], 0)
         return nodes.choose(nodes.every(tests), quick, slow)
 
     def _inline(self, node: Any, saved: dict[int, str]) -> ast.expr:
@@ -180,6 +185,11 @@ class Operators:
         if node.operator == "/" and not literal_number(node.right):
             return nodes.call("mrdivide", left, right)  # Python refuses to divide by zero
         return nodes.binary(left, ARITHMETIC[node.operator], right)
+
+
+def _may_be_temporary(node: Any) -> bool:
+    node = ungrouped(node)
+    return type(node) is not tree.Name and literal_number(node) is None
 
 
 def _is_arithmetic(node: Any) -> bool:

@@ -15,6 +15,7 @@ from pyoctave.runtime.frames import Frame
 from pyoctave.runtime.handles import DirectHandle
 from pyoctave.runtime.lookup import NAMESPACE
 from pyoctave.runtime.loops import Return, fields_of
+from pyoctave.runtime.temporaries import REUSING
 from pyoctave.runtime.traces import error_record
 from pyoctave.values import indexing, targets
 from pyoctave.values.concatenation import braces, bracket, bracket_column, bracket_row
@@ -109,6 +110,7 @@ _FUNCTIONS: list[Any] = [
 SHARED = (
     {function.__name__: function for function in _FUNCTIONS}
     | {each.name: each.function for each in (*BINARY.values(), *UNARY.values())}
+    | {f"{BINARY[symbol].name}_reusing": function for symbol, function in REUSING.items()}
     | {"EMPTY": EMPTY, "NAMESPACE": NAMESPACE, "nested_handle": DirectHandle}
 )
 

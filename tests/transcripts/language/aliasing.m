@@ -27,3 +27,8 @@ rows = zeros(0, 2); for k = 1:6, rows(end + 1, :) = [k -k]; early{k} = rows; end
 global g
 g = [1 2]; copy = g; bump_global(); [g copy]
 for k = 1:3, z = zeros(1, 2); z(1) += k; all_of{k} = z; end, [all_of{:}]
+% Large temporaries are written over, but never what a name can still see.
+big = ones(100); same = @(x) x; box = {big + 0}; rec.big = big + 0;
+y = same(big) + 1; y = box{1} * 2; y = 2 ./ rec.big; y = big' - 1; y = big(:, :) .* (big + 1); y = (big + 1) / 2 - big;
+for k = 1:2, y = same(big) + box{1} - rec.big; end
+disp([sum(big(:)) sum(box{1}(:)) sum(rec.big(:)) sum(y(:)) sum(sum((big + 0) * (big + 0)))])
