@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -40,8 +41,15 @@ def same_size(complaint: str, *values: Value) -> tuple[Array, ...]:
     return tuple(np.broadcast_arrays(*arrays))
 
 
+def best_solution(matrix: Array, right: Array) -> Array:
+    """Least squares for a vector or for columns. Numbers that are not finite give NaN."""
+    if not np.isfinite(matrix).all() or not np.isfinite(right).all():
+        return np.full((matrix.shape[1], *right.shape[1:]), np.nan)
+    return np.linalg.lstsq(matrix, right)[0]
+
+
 def finite_differences(
-    function: Any, x: Array, value: Any, steps: Array, central: bool = False
+    function: Callable[[Array], Any], x: Array, value: Any, steps: Array, central: bool = False
 ) -> Array:
     """The Jacobian of a function whose value at x is known: a column to each element of x."""
     columns = []

@@ -49,17 +49,26 @@ def _terms(axis: Array, x: Array, method: str) -> list[Term]:
     return [*values, (1, cells, bulge * (1 - t)), (1, cells + 1, -bulge * t)]
 
 
+def _derivatives(axes: Sequence[Array], values: Array, method: str) -> dict[tuple[int, ...], Array]:
+    """The values and their mixed derivatives, by the order (0 or 1) along each axis."""
+    plain, *mixed = product((0, 1) if method in _SLOPES else (0,), repeat=len(axes))
+    tables = {plain: values}
+    for orders in mixed:
+        estimates = []
+        # Only pchip's slopes depend on which axis comes last.
+        for last in np.flatnonzero(orders)[: None if method == "pchip" else 1]:
+            moved = tables[*orders[:last], 0, *orders[last + 1 :]].swapaxes(0, last)
+            slopes = _SLOPES[method](axes[last], moved.reshape(len(moved), -1))
+            estimates.append(slopes.reshape(moved.shape).swapaxes(0, last))
+        tables[orders] = np.mean(estimates, axis=0)
+    return tables
+
+
 def _interpolate(
     axes: Sequence[Array], values: Array, points: Sequence[Array], method: str
 ) -> Array:
     """A tensor product of one-dimensional rules. The points' coordinates broadcast together."""
-    tables: dict[tuple[int, ...], Array] = {(): values}
-    for number, axis in enumerate(axes):
-        known, tables = tables, {(*orders, 0): table for orders, table in tables.items()}
-        for orders, table in known.items() if method in _SLOPES else ():
-            moved = table.swapaxes(0, number)
-            slopes = _SLOPES[method](axis, moved.reshape(axis.size, -1))
-            tables[*orders, 1] = slopes.reshape(moved.shape).swapaxes(0, number)
+    tables = _derivatives(axes, values, method)
     total: Any = 0.0
     for terms in product(*[_terms(axis, x, method) for axis, x in zip(axes, points)]):
         orders, indices, weights = zip(*terms)

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.library.geometry.hulls import point_rows, triangulate
 from pyoctave.library.geometry.search import enclosing, nearest, query_rows
-from pyoctave.library.numerical import flat
+from pyoctave.library.numerical import best_solution, flat
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import text
 from pyoctave.values.convert import doubles
@@ -25,7 +25,7 @@ def _biharmonic(points: Array, values: Array, queries: Array) -> Array:
         distances = cdist(places, points)
         return np.where(distances == 0, 0, distances**2 * (np.log(distances) - 1))
 
-    return influence(queries) @ np.linalg.lstsq(influence(points), values)[0]
+    return influence(queries) @ best_solution(influence(points), values)
 
 
 def _interpolate(

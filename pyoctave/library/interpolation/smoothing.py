@@ -9,7 +9,7 @@ from scipy.special import factorial
 
 from pyoctave.errors import OctaveError
 from pyoctave.library.interpolation.piecewise import Piecewise, samples
-from pyoctave.library.numerical import flat
+from pyoctave.library.numerical import best_solution, flat
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, option_pairs
 from pyoctave.values.convert import doubles
@@ -74,13 +74,13 @@ def splinefit(x: Value, y: Value, breaks: Value, *options: Value) -> Value:
         places = edges[0] + (places - edges[0]) % (edges[-1] - edges[0])
         rows = np.vstack([rows, *(basis(edges[0], k) - basis(edges[-1], k) for k in range(degree))])
         targets = np.pad(targets, ((0, degree), (0, 0)))
-    weights, freedom = np.linalg.lstsq(rows, targets)[0], null_space(rows)
+    weights, freedom = best_solution(rows, targets), null_space(rows)
     design, rest = basis(places) @ freedom, data - basis(places) @ weights
-    free = np.linalg.lstsq(design, rest)[0]
+    free = best_solution(design, rest)
     for component in [*range(data.shape[1])] * (3 if robust else 0):
         squares = abs(design @ free[:, component] - rest[:, component]) ** 2
         trust = np.exp(-squares * beta / (1 - beta) / 2 / (squares.mean() or 1))
-        free[:, component] = np.linalg.lstsq(design * trust[:, None], rest[:, component] * trust)[0]
+        free[:, component] = best_solution(design * trust[:, None], rest[:, component] * trust)
     weights = weights + freedom @ free
     terms = [basis(edges[:-1], k) @ weights / factorial(k) for k in range(degree, -1, -1)]
     return Piecewise(edges, np.array(terms), dimensions).structure(x, y)

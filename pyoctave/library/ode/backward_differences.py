@@ -70,7 +70,7 @@ class Integrator:
         self.problem, self.residual, self.partials = problem, residual, partials
         self.known_partials: tuple[Array, Array] | None = None
         self.inverse: Array = np.zeros((0, 0))
-        self.inverted_for = inf
+        self.inverted_for = self.known_for = inf
         self.scales = np.ones(0)
 
     def size(self, error: Array) -> float:
@@ -78,8 +78,10 @@ class Integrator:
 
     def _iterate(self, t: float, y: Array, slope: Array, weight: float) -> Array | None:
         """Newton's method, in which the slope moves `weight` times as far as the state."""
-        if self.known_partials is None:
-            self.known_partials, self.inverted_for = self.partials(t, y, slope), inf
+        # Partials from a time of far shorter steps could make any correction look small.
+        if self.known_partials is None or abs(weight) < self.known_for / 5:
+            self.known_partials, self.known_for = self.partials(t, y, slope), abs(weight)
+            self.inverted_for = inf
         if not 0.7 < weight / self.inverted_for < 1.4:
             by_state, by_slope = self.known_partials
             try:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pyoctave.errors import OctaveError
-from pyoctave.library.numerical import flat
+from pyoctave.library.numerical import best_solution, flat
 from pyoctave.library.ode.backward_differences import Integrator, Partials, numerical_partials
 from pyoctave.library.ode.problem import Problem, numerical_jacobian, state_value
 from pyoctave.library.ode.recording import record
@@ -75,7 +75,7 @@ def ode15s(
     if (given := problem.options.get("InitialSlope")) is not None:
         slope = _like_state(given, problem, "InitialSlope")
     elif mass:
-        slope = np.linalg.lstsq(mass(problem.start, problem.initial), slope)[0]
+        slope = best_solution(mass(problem.start, problem.initial), slope)
     steps = Integrator(problem, residual, partials).steps(slope)
     return _with_statistics(problem, record(problem, steps, nargout))
 
@@ -157,7 +157,7 @@ def decic(
     tolerance = np.resize(problem.options.absolute, 2 * n)[free]
     for _ in range(50):
         jacobian = np.hstack(partials(t, point[:n], point[n:]))[:, free]
-        change = np.linalg.lstsq(jacobian, problem.evaluate(t, point[:n], point[n:]))[0]
+        change = best_solution(jacobian, problem.evaluate(t, point[:n], point[n:]))
         point = point.copy()
         point[free] -= change
         if (abs(change) <= 1e-3 * (tolerance + problem.options.relative * abs(point[free]))).all():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterator
 from sys import float_info
 from typing import TYPE_CHECKING, Any
 
@@ -52,18 +53,30 @@ _FAULTS = {  # by the opening words of SciPy's message
 declare_keyword_options("lsode_options", "LSODE", _DEFAULTS, _WORDS)
 
 
-def _functions(given: Value, session: Interpreter) -> list[Function]:
-    """The derivative, and perhaps its Jacobian. Other text than a name is in terms of x and t."""
+def functions_of(given: Value, who: str, variables: str, session: Interpreter) -> list[Function]:
+    """A function, and perhaps its Jacobian. Other text than a name is in terms of the variables."""
     parts = items(given) if is_cell(given) else char_rows(given) if is_char(given) else [given]
     if len(parts) not in (1, 2):
-        raise OctaveError("lsode: incorrect number of elements in cell array")
-    parts = [part.strip() if isinstance(part, str) else part for part in parts]
+        raise OctaveError(f"{who}: incorrect number of elements in cell array")
     return [
-        session.find_function(part) or session.handle(f"@(x, t) {part}", {}).call
+        session.find_function(part.strip()) or session.handle(f"@({variables}) {part}", {}).call
         if isinstance(part, str)
         else session.function(part)
         for part in parts
     ]
+
+
+def legs(times: Array, critical: Array, who: str) -> Iterator[Array]:
+    """The run, cut at the critical times. Each leg is its start, the times wanted, and its end."""
+    direction = np.sign(times[-1] - times[0]) or 1
+    if (np.diff(times) * direction < 0).any():
+        raise OctaveError(f"{who}: the times T must be monotonic")
+    inner = critical[(critical > times.min()) & (critical < times.max())]
+    stops = np.unique(direction * np.append(inner, times[-1]))
+    groups = np.split(times[1:], (direction * times[1:]).searchsorted(stops, "right"))
+    for start, wanted, stop in zip([times[0], *direction * stops], groups, direction * stops):
+        if times.size > 1:
+            yield np.concatenate([[start], wanted, [stop]])
 
 
 def _solver_options(options: dict[str, Value], direction: float) -> dict[str, Any]:
@@ -102,7 +115,7 @@ def lsode(
     """
     from scipy.integrate import odeint
 
-    derivative, *jacobian = _functions(f, session)
+    derivative, *jacobian = functions_of(f, "lsode", "x, t", session)
     initial, times, stops = (flat(each, "lsode").real for each in (x0, t, critical))
     if not times.size or not initial.size:
         raise OctaveError("lsode: X_0 and T must not be empty")
@@ -128,28 +141,16 @@ def lsode(
 
     if jacobian and "ml" not in settings:
         settings["Dfun"] = partials
-    rows, state, start = [initial[None]], initial, 0
-    # Each leg runs one way, and ends at a critical time or at the last of the times.
-    inner = np.sort(stops[(stops > times.min()) & (stops < times.max())])
-    legs = [*inner[:: 1 if times[-1] > times[0] else -1], times[-1]] if times.size > 1 else []
-    now = times[0]
-    for stop in legs:
-        count = int((abs(times[start + 1 :] - now) <= abs(stop - now)).sum())
-        wanted = np.concatenate([[now], times[start + 1 : start + 1 + count], [stop]])
-        if len(set(np.sign(np.diff(wanted))) - {0}) > 1 or (
-            stop == legs[-1] and start + count + 1 < times.size
-        ):
-            raise OctaveError("lsode: the times T must be monotonic")
-        barrier = [stop] if stop in stops else None
+    rows, state = [initial[None]], initial
+    for leg in legs(times, stops, "lsode"):
+        barrier = leg[-1:] if leg[-1] in stops else None
         with warnings.catch_warnings(action="ignore"):
-            found, report = odeint(
-                slope, state, wanted, tcrit=barrier, full_output=True, **settings
-            )
-        if now != stop and "successful" not in report["message"]:
+            found, report = odeint(slope, state, leg, tcrit=barrier, full_output=True, **settings)
+        if leg[0] != leg[-1] and "successful" not in report["message"]:
             code, message = next(v for k, v in _FAULTS.items() if report["message"].startswith(k))
             if nargout < 2:
                 raise OctaveError(f"lsode: {message.format(latest)}")
             return EMPTY, code, message.format(latest)
         rows.append(found[1:-1])
-        state, start, now = found[-1], start + count, stop
+        state = found[-1]
     return np.concatenate(rows), 2, "successful exit"

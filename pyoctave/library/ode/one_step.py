@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from pyoctave.errors import OctaveError
+from pyoctave.library.numerical import best_solution
 from pyoctave.library.ode.problem import Problem, Step, numerical_jacobian
 from pyoctave.library.ode.recording import record
 from pyoctave.runtime.registry import builtin
@@ -106,7 +107,7 @@ class Method:
         )
         while (remaining := problem.direction * (problem.end - t)) > 0:
             h = min(h, problem.longest_step, remaining)
-            if not h > ulp(t):
+            if not h > ulp(max(abs(t), 1e-100)):
                 if not problem.steps:
                     raise OctaveError(f"{problem.who}: no valid solution was found at t = {t:f}")
                 if h < remaining:
@@ -160,7 +161,7 @@ class RungeKutta(Method):
         conditions = np.array([powers == 1, powers, powers**0, 0.5**powers])[: len(known)]
         self.dense = np.linalg.solve(conditions, np.array(known))
         if mass := self.mass:
-            self.slope = lambda t, y: np.linalg.lstsq(mass(t, y), problem.evaluate(t, y))[0]
+            self.slope = lambda t, y: best_solution(mass(t, y), problem.evaluate(t, y))
 
     def attempt(self, t: float, y: Array, slope: Array, h: float) -> Attempt:
         slopes = np.empty((len(self.nodes) + 1, y.size), np.result_type(y, slope))

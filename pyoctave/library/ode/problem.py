@@ -29,7 +29,7 @@ class Step(NamedTuple):
     end: float
     state: Array
     between: Callable[[Array], Array]
-    slopes: Callable[[Array], Array] | None = None
+    slopes: Any = None  # the same for the slopes, from an implicit solver
 
 
 def state_value(y: Array) -> Value:
@@ -80,9 +80,10 @@ class Problem:
         if self.times[0] == self.times[1]:
             span = "invalid time span, TRANGE(1) == TRANGE(2)"
             raise refuse("invalid value assigned to field 'trange'" if is_implicit else span)
-        if not is_numeric(initial) or not is_vector(initial):
+        if not is_numeric(initial) or not is_vector(initial) or is_empty(initial):
             raise refuse(f"{'Y0' if is_implicit else 'INIT'} must be a numeric vector")
-        self.function, self.initial = session.function(function), flat(initial)
+        self.function = function if callable(function) else session.function(function)
+        self.initial = flat(initial)
         self.start, self.end = float(self.times[0]), float(self.times[-1])
         self.direction = copysign(1, self.end - self.start)
         if not (np.diff(self.times) * self.direction >= 0).all():

@@ -25,6 +25,8 @@ class Objective:
         self.handle, self.function = function, session.function(function)
         elements = floating(start, self.who)
         self.start, self.shape = flat(elements), elements.shape
+        if not self.start.size:
+            raise OctaveError(f"{self.who}: X0 must not be empty")
         self.single = elements.dtype.char in "fF"
         self.epsilon = float(np.finfo(elements.dtype).eps)
         self.checks = options.is_on("FunValCheck")

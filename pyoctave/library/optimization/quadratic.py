@@ -7,10 +7,10 @@ from sys import float_info
 from typing import NamedTuple
 
 import numpy as np
-from numpy.linalg import lstsq, norm
+from numpy.linalg import norm
 
 from pyoctave.errors import OctaveError, invalid_call
-from pyoctave.library.numerical import flat
+from pyoctave.library.numerical import best_solution, flat
 from pyoctave.library.optimization.options import DEFAULTS, Options, asks_for_defaults
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import doubles
@@ -39,7 +39,7 @@ def _feasible_point(x: Array, constraints: Constraints, tolerance: float) -> Arr
     """x itself, or its projection on the equalities, or else the feasible point nearest to it."""
     matrix, limits, count = constraints
     slack = tolerance * (1 + abs(limits))
-    for point in (x, x + lstsq(matrix[:count], (limits - matrix @ x)[:count])[0]):
+    for point in (x, x + best_solution(matrix[:count], (limits - matrix @ x)[:count])):
         excess = matrix @ point - limits
         if (excess >= -slack).all() and (excess <= slack)[:count].all():
             return point
@@ -53,7 +53,7 @@ def _feasible_point(x: Array, constraints: Constraints, tolerance: float) -> Arr
         return None
     point = x - residual[:-1] / residual[-1]
     tight = matrix @ point - limits <= slack  # land on these exactly
-    point += lstsq(matrix[tight], (limits - matrix @ point)[tight])[0]
+    point += best_solution(matrix[tight], (limits - matrix @ point)[tight])
     return point if (system[:-1].T @ (point - x) - system[-1] >= -(tolerance**0.5)).all() else None
 
 
@@ -90,7 +90,7 @@ def solve_quadratic(
         gradient = hessian @ x + linear
         step, is_ray = _direction(hessian, gradient, matrix[active])
         if not is_ray and (has_arrived or not abs(step).max() > 1e-15 * abs(x).max()):
-            weights = lstsq(matrix[active].T, gradient)[0]
+            weights = best_solution(matrix[active].T, gradient)
             if (weights[count:] >= -1e-12 * norm(gradient)).all():
                 multipliers[active] = weights
                 is_convex = np.linalg.eigvalsh(hessian)[0] >= -1e-12 * abs(hessian).max()
@@ -214,7 +214,7 @@ def _least_squares(
 ) -> tuple[Array, int]:
     tolerance = tolerance or 10 * float_info.epsilon * float(norm(c, 1)) * max(c.shape)
     return _nonnegative(
-        lambda free: lstsq(c[:, free], d)[0], lambda x: c.T @ (d - c @ x), x, tolerance, most
+        lambda free: best_solution(c[:, free], d), lambda x: c.T @ (d - c @ x), x, tolerance, most
     )
 
 
@@ -268,7 +268,7 @@ def pqpnonneg(c: Value, d: Value = None, start: Value = EMPTY, options: Value = 
         raise OctaveError("pqpnonneg: C must be a square matrix")
     most = Options(options, "pqpnonneg").number("MaxIter")
     x, count = _nonnegative(
-        lambda free: lstsq(matrix[np.ix_(free, free)], -vector[free])[0],
+        lambda free: best_solution(matrix[np.ix_(free, free)], -vector[free]),
         lambda x: -(vector + matrix @ x),
         x,
         10 * float_info.epsilon * float(norm(vector, 1)),

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from pyoctave.errors import OctaveError, invalid_call, warn
-from pyoctave.library.numerical import finite_differences, flat
+from pyoctave.library.numerical import best_solution, finite_differences, flat
 from pyoctave.library.optimization import quadratic
 from pyoctave.library.optimization.options import Options
 from pyoctave.library.optimization.trust_region import damped_bfgs
@@ -134,9 +134,7 @@ def sqp(start: Value, objective: Value, *arguments: Value, session: Interpreter)
         if status in _SUBPROBLEM_FAULTS:
             warn(f"sqp: QP subproblem {_SUBPROBLEM_FAULTS[status]}", "Octave:SQP-QP-subproblem")
             wanted = (np.arange(levels.size) < equalities) | (levels < 0)
-            step = (
-                np.linalg.lstsq(matrix[wanted], -levels[wanted])[0] if wanted.any() else -gradient
-            )
+            step = best_solution(matrix[wanted], -levels[wanted]) if wanted.any() else -gradient
         else:
             multipliers = found
         penalty = abs(multipliers).max(initial=0) + _ROOT_EPSILON

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from pyoctave.errors import OctaveError, invalid_call
-from pyoctave.library.numerical import flat
+from pyoctave.library.numerical import best_solution, flat
 from pyoctave.library.optimization.objective import Objective
 from pyoctave.library.optimization.options import DEFAULTS, Options, asks_for_defaults
 from pyoctave.runtime.registry import builtin
@@ -44,7 +44,8 @@ class Search:
         self.most_iterations = options.number("MaxIter")
         self.most_calls = options.number("MaxFunEvals", 100.0 * self.x.size)
         self.radius, self.shrinkage, self.last_ratio = inf, 0.5, 0.0
-        self.iterations, self.successes, self.failures, self.info = 1, 0, 0, 0
+        self.iterations, self.successes, self.info = 1, 0, 0
+        self.failures = 0  # the poor steps in a row
 
     @property
     def goes_on(self) -> bool:
@@ -100,7 +101,9 @@ class Search:
                 return False
         else:
             self.failures, self.shrinkage, self.last_ratio = 0, 0.5, ratio
-            if ratio >= 0.5 or self.successes > 1:
+            if abs(1 - ratio) <= 0.1:
+                self.radius = _GROWTH * self.length(step)
+            elif ratio >= 0.5:
                 self.radius = max(self.radius, _GROWTH * self.length(step))
         self.iterations += 1
         if ratio >= _ACCEPTED:
@@ -196,7 +199,7 @@ def fminunc(
         if search.is_small(float(norm(gradient))):
             search.info = 1
             break
-        newton, moved = -np.linalg.lstsq(factor, np.linalg.solve(factor.T, gradient))[0], False
+        newton, moved = -np.linalg.solve(factor, np.linalg.solve(factor.T, gradient)), False
         search.shrinkage = 0.5
         while not moved and search.goes_on:
             step = search.dogleg(newton, gradient, factor)
@@ -269,7 +272,7 @@ def fsolve(
         if norm(jacobian, 1) <= objective.epsilon * search.length(search.x) and size:
             search.info = -2
             break
-        newton = -np.linalg.lstsq(jacobian, residual)[0]
+        newton = -best_solution(jacobian, residual)
         step = search.dogleg(newton, jacobian.conj().T @ residual, jacobian)
         trial, modelled = objective.vector(search.x + step), residual + jacobian @ step
         fall, predicted = (

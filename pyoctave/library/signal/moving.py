@@ -39,6 +39,7 @@ _OPTIONS = {
     "nanval": float("nan"),
     "outdim": EMPTY,
 }
+_UNEVEN_OUTPUTS = "movfun: FCN must return the same number of values for each column"
 _BATCH = 1 << 22  # the most elements handed to the function at once
 
 
@@ -132,7 +133,7 @@ class Reduction:
         returned = self.function(1, simplify(given))
         self.gives_text, result = is_char(returned), numeric(returned, "movfun")
         if result.size % count or not result.size:
-            raise OctaveError("movfun: FCN must return the same number of values for each column")
+            raise OctaveError(_UNEVEN_OUTPUTS)
         return result.reshape(count, -1, order="F")
 
     def over(self, samples: Array, first: Array, end: Array) -> Array:
@@ -147,6 +148,8 @@ class Reduction:
             pieces += [
                 self(windows[first[group[k : k + batch]]]) for k in range(0, group.size, batch)
             ]
+        if len({piece.shape[1] for piece in pieces}) > 1:
+            raise OctaveError(_UNEVEN_OUTPUTS)
         outputs = np.concatenate(pieces)
         outputs[order] = outputs.copy()
         return outputs

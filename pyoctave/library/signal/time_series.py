@@ -7,7 +7,7 @@ from math import log
 import numpy as np
 
 from pyoctave.errors import OctaveError
-from pyoctave.library.numerical import vector
+from pyoctave.library.numerical import best_solution, vector
 from pyoctave.library.signal.convolution import convolve
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number
@@ -42,7 +42,7 @@ def yulewalker(c: Value) -> Value:
     """
     covariances = vector(c, "yulewalker: C must be a vector")
     places = np.arange(covariances.size - 1)
-    weights = np.linalg.lstsq(covariances[abs(places - places[:, None])], covariances[1:])[0]
+    weights = best_solution(covariances[abs(places - places[:, None])], covariances[1:])
     return weights[:, None], covariances[0] - weights @ covariances[1:]
 
 
