@@ -129,7 +129,8 @@ class Reduction:
 
     def __call__(self, windows: Array) -> Array:
         count = len(windows)
-        given = cast(windows.T, CHAR) if self.takes_text else windows.T
+        is_text = self.takes_text and not np.isnan(windows).any()
+        given = cast(windows.T, CHAR) if is_text else windows.T
         returned = self.function(1, simplify(given))
         self.gives_text, result = is_char(returned), numeric(returned, "movfun")
         if result.size % count or not result.size:
@@ -262,8 +263,10 @@ def movfun(function: Value, x: Value, wlen: Value, *options: Value, session: Int
     columns = moved.reshape(len(moved), prod(moved.shape[1:]), order="F")
     reduce = Reduction(session.function(function), is_char(x))
     outputs = _outputs(reduce, columns, window, settings)
-    if reduce.gives_text or outputs.dtype.kind in "iu":
-        outputs = cast(outputs, CHAR if reduce.gives_text else DOUBLE)
+    if reduce.gives_text and not np.isnan(outputs).any():
+        outputs = cast(outputs, CHAR)
+    elif outputs.dtype.kind in "iu":
+        outputs = outputs.astype(DOUBLE)
     if not is_empty(settings["outdim"]):
         complaint = f"movfun: output dimension OUTDIM ({outputs.shape[2]}) is out of range"
         chosen = np.array(integers(settings["outdim"], complaint)) - 1

@@ -39,7 +39,7 @@ def _evaluate(who: str, pair: Pair, alpha: Value, x: Value, option: Value, nargo
     if orders.size == 1:
         orders = orders.reshape(())
     function = pair[_is_scaled(option, who)]
-    values: Array
+    values: Any
     is_real = who in ("besselj", "besseli") and (orders % 1 == 0).all()
     if not is_real and at.dtype.kind == "f" and (at < 0).any():
         values = np.where(at < 0, function(orders, at + 0j), function(orders, at))

@@ -12,3 +12,4 @@ show(filter([1 1], 1, magic(3), [], 2))
 show(periodogram([1 2 4 3 1], hamming(5), 4, 10)), show([hanning(4) blackman(4) bartlett(4)])
 show(unwrap([0 4 8 1 NaN 9])), show(detrend([1 3 2 7])), show(sinc([0 0.5]))
 try, filter(1, [0 1], 1); catch e, disp(e.message), end
+both(conv2([1 i; 2 3], [i 2; 1 - i, 4])), both(filter([1 i], [1 0.5i], [1 2 i]))
