@@ -48,7 +48,9 @@ def _dispatch() -> int:
         return install()
     gc.disable()  # importing makes many objects, and no garbage
     from pyoctave.frontend.programs import run
+    from pyoctave.frontend.tuning import tune_process
 
+    tune_process()
     gc.freeze()
     gc.enable()
     return run(options, operands)
