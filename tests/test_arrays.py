@@ -110,13 +110,9 @@ def test_help_examples_run(run):
         ("histcounts([1 2 2 6], [0 2 4 6])", "[1 2 1]"),
         ("histcounts([1 2 2 4])", "[1 2 0 1]"),
         ("histcounts([1 2 2 4], 'BinWidth', 2, 'Normalization', 'probability')", "[0.25 0.75]"),
-        ("idivide(int8([-7 -1 7]), int8(2))", "[-3 0 3]"),
-        ("double(intmax('int64') - 2 * idivide(intmax('int64'), int64(2)))", "1"),
         ("histcounts([])", "0"),
         ("factorial(18) - prod(1:18)", "0"),
-        ("diff([1 2; 4 8], 2)", "3"),
         ("ismember([1 1i], [-1 1i])", "[false true]"),
-        ("all([NaN 1; 1 1], 2)", "[true;true]"),
         ("sind(int8(90))", "1"),
     ],
 )

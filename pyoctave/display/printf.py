@@ -14,6 +14,8 @@ from math import isfinite
 from operator import eq
 from typing import NamedTuple
 
+import numpy as np
+
 from pyoctave.display.escapes import replace_escapes
 from pyoctave.display.numbers import nonfinite_text
 from pyoctave.errors import OctaveError
@@ -161,7 +163,11 @@ class _Stream:
             return [float(value)]
         if is_char(value):
             return value.tobytes(order="F").decode("latin-1")
-        return numeric(value, self.who).real.ravel(order="F").tolist()
+        numbers = numeric(value, self.who).ravel(order="F")
+        if numbers.dtype.kind == "c":
+            hidden = np.isfinite(numbers.real) & ~np.isfinite(numbers.imag)
+            numbers = np.where(hidden, np.nan, numbers.real)
+        return numbers.tolist()
 
     def _advance(self, position: int) -> None:
         if position < len(self.pending[-1]):
@@ -240,7 +246,7 @@ def _convert(conversion: Conversion, element: str | float | None) -> str:
         return ""
     if element % 1 == 0:
         number = int(element)
-        if letter == "c":
+        if letter == "c" and number <= 2**63:
             return _character(conversion, number)
         if letter in "di" and number <= 2**63:
             return _integer(conversion, min(max(number, -(2**63)), 2**63 - 1))

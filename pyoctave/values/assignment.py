@@ -25,8 +25,19 @@ from pyoctave.values.convert import (
     simplify,
     sparse,
     trimmed,
+    wrong_type,
 )
-from pyoctave.values.kinds import count_of, dtype_of, is_cell, is_struct, shape_of, type_name
+from pyoctave.values.kinds import (
+    count_of,
+    dtype_of,
+    is_cell,
+    is_char,
+    is_struct,
+    is_vector,
+    kind_of,
+    shape_of,
+    type_name,
+)
 from pyoctave.values.model import (
     CELL,
     DOUBLE,
@@ -49,6 +60,7 @@ from pyoctave.values.subscripts import (
     Selection,
     along,
     folded,
+    is_colon,
     is_line,
     numpy_key,
     select,
@@ -68,6 +80,8 @@ def assign(target: Value, subscripts: Sequence[Value], value: Value, own: bool) 
     if target is None and is_cell(value):
         return simplify(store(np.empty((0, 0), CELL), subscripts, value, True))
     dtype = _result_dtype(target, value)
+    if dtype.kind == "b" and dtype_of(value) != LOGICAL:
+        value = _as_logical(value)
     if form is Sparse:
         return _assign_sparse(target, subscripts, value)
     if form is Diagonal and _is_on_diagonal(target, subscripts) and dtype_of(value) == target.dtype:
@@ -76,17 +90,23 @@ def assign(target: Value, subscripts: Sequence[Value], value: Value, own: bool) 
     elements = np.zeros((0, 0), dtype) if target is None else array(target)
     if elements.dtype != dtype or form is not np.ndarray:
         elements, own = cast(elements, dtype), False
-    source = array(value)
-    if dtype.kind == "b" and source.dtype.kind != "b" and ((source != 0) & (source != 1)).any():
-        warn("value not equal to 1 or 0 converted to logical 1", "Octave:logical-conversion")
-    source = cast(source, elements.dtype)
+    source = cast(array(value), elements.dtype)
+    stays_complex = kind_of(target) == "c" and source.size > 0 and source.flat[-1].imag != 0
     if source.dtype != elements.dtype:  # a complex value makes the whole array complex
         elements, own = elements.astype(source.dtype, order="F"), True
-    stays_complex = source.dtype.kind == "c" and source.size > 0 and source.flat[-1].imag != 0
     result = simplify(store(elements, subscripts, source, own), narrow=not stays_complex)
     if target is None and type(value) is Sparse:
         return sparse(array(result))
     return Quoted(result) if form is Quoted and type(result) is str else result
+
+
+def _as_logical(value: Value) -> Value:
+    if is_char(value):
+        raise wrong_type(value)
+    numbers = array(value)
+    if ((numbers != 0) & (numbers != 1)).any():
+        warn("value not equal to 1 or 0 converted to logical 1", "Octave:logical-conversion")
+    return simplify(cast(numbers, LOGICAL))
 
 
 def _result_dtype(target: Value | None, value: Value) -> np.dtype[Any]:
@@ -102,6 +122,8 @@ def _result_dtype(target: Value | None, value: Value) -> np.dtype[Any]:
         return new
     if old.kind == "b" and (new == SINGLE or new.kind == "c"):
         return DOUBLE
+    if type(value) is Sparse and type(target) is not Sparse and old.kind in "bS" and old != new:
+        return DOUBLE
     return DOUBLE if old.kind == "S" and new.kind != "S" and new not in (DOUBLE, LOGICAL) else old
 
 
@@ -116,6 +138,8 @@ def _assign_structs(target: Any, subscripts: Sequence[Value], value: Value, own:
         raise OctaveError("invalid structure assignment")
     names = field_names(value)
     if target is None or not field_names(target):
+        if target is None and all(map(is_colon, subscripts)) and type(value) is dict:
+            return value
         target, own = with_fields(target, names), True
     elif names != field_names(target):
         if set(names) != set(field_names(target)):
@@ -230,6 +254,11 @@ def delete(target: Value | None, subscripts: Sequence[Value], own: bool) -> Valu
         raise OctaveError("invalid empty index list")
     shape = shape_of(target)
     linear = len(subscripts) == 1
+    if type(target) is Sparse:
+        if len(subscripts) > 2:
+            raise OctaveError("sparse indexing needs 1 or 2 indices")
+        if linear and 1 in shape:
+            return delete(target, [*subscripts, ":"][:: 1 if shape[1] == 1 else -1], own)
     lengths = (prod(shape),) if linear else folded(shape, max(len(subscripts), len(shape)))
     selections = select_all(subscripts, lengths)
     partial = [axis for axis, each in enumerate(selections) if each.selector is not ALL]
@@ -237,7 +266,7 @@ def delete(target: Value | None, subscripts: Sequence[Value], own: bool) -> Valu
         return target
     if len(partial) > 1:
         raise OctaveError("a null assignment can only have one non-colon index")
-    axis = partial[0] if partial else 0
+    axis = partial[0] if partial else int(type(target) is Sparse and not linear)
     chosen = selections[axis]
     if chosen.extent > lengths[axis]:
         problem = f"index out of bounds: value {chosen.extent} out of bound {lengths[axis]}"
@@ -249,17 +278,27 @@ def delete(target: Value | None, subscripts: Sequence[Value], own: bool) -> Valu
         return delete_sparse(target, axis, chosen.positions())
     if not linear:
         return rearrange(target, lambda x: np.delete(x.reshape(lengths), chosen.selector, axis))
-    if is_line(shape) and chosen.length == 1 and chosen.extent == count_of(target) > 2:
+    if is_vector(target) and chosen.length == 1 and chosen.extent == count_of(target) > 2:
         own = own and type(target) is np.ndarray
         return rearrange(target, lambda x: without_last(x, along(shape, x.size - 1), own))
-    return rearrange(target, lambda x: _delete_elements(x, chosen))
+    as_row = type(target) is Sparse or _is_one_run(subscripts[0], chosen)
+    return rearrange(target, lambda x: _delete_elements(x, chosen, as_row))
 
 
-def _delete_elements(elements: Array, chosen: Selection) -> Array:
+def _is_one_run(subscript: Value, chosen: Selection) -> bool:
+    """Whether Octave sees a run of elements, without which a matrix becomes a row, not a column.
+
+    In a mask it only sees one that starts at the first element and fills over a 16th of the mask.
+    """
+    if dtype_of(subscript) == LOGICAL:
+        return chosen.extent == chosen.length > count_of(subscript) // 16
+    return chosen.length == 1 or type(chosen.selector) is slice and chosen.selector.step == 1
+
+
+def _delete_elements(elements: Array, chosen: Selection, as_row: bool) -> Array:
     kept = np.delete(elements.ravel(order="F"), chosen.selector)
     if chosen.selector is ALL:
         return kept.reshape(0, 0)
-    if is_line(elements.shape):
+    if is_line(elements.shape) and not (as_row and elements.ndim > 2):
         return kept.reshape(along(elements.shape, kept.size))
-    contiguous = chosen.length == 1 or type(chosen.selector) is slice and chosen.selector.step == 1
-    return kept[None] if contiguous or elements.size == 1 else kept[:, None]
+    return kept[None] if as_row or elements.size == 1 else kept[:, None]

@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 
 from pyoctave.errors import OctaveError, warn
-from pyoctave.values.convert import array, cast, cell, char_matrix, field_names, simplify, sparse
+from pyoctave.values.convert import (
+    array,
+    cast,
+    cell,
+    char_matrix,
+    field_names,
+    simplify,
+    sparse,
+    wrong_type,
+)
 from pyoctave.values.kinds import (
     dtype_of,
     is_cell,
@@ -154,6 +163,11 @@ def _general_bracket(rows: Sequence[Sequence[Value]]) -> Value:
         return values[0]
     if _overload(values, "horzcat") or _overload(values, "vertcat"):
         return concatenate([concatenate(row, 1, "horzcat") for row in rows if row], 0, "vertcat")
+    if not any(
+        is_cell(value) or is_struct(value) and shape_of(value) != (0, 0) for value in values
+    ):
+        if not all(map(is_struct, values)):
+            values = [EMPTY if is_struct(value) else value for value in values]
     parts, finish = _unify(values)
     remaining = iter(parts)
     lines = [_join([next(remaining) for _ in row], 1, _bracket_mismatch) for row in rows if row]
@@ -171,9 +185,9 @@ def _padded(lines: list[Array]) -> list[Array]:
     """Rows of text, filled with blanks to one width. Leading empty ones are dropped."""
     if any(line.ndim > 2 for line in lines):
         return lines
-    width = max(line.shape[1] for line in lines)
-    while width and not lines[0].size:
+    while len(lines) > 1 and not lines[0].size:
         lines = lines[1:]
+    width = max(line.shape[1] for line in lines)
     return [
         np.hstack([line, np.full((len(line), width - line.shape[1]), b" ")])
         if line.shape[1] < width
@@ -266,7 +280,9 @@ def _unify(values: Sequence[Value]) -> tuple[list[Any], Callable[[Any], Value]]:
         raise _undefined(
             values[0], next(value for value in values[1:] if dtype_of(value) != dtypes[0])
         )
-    if dtype.char in "d?" and Sparse in map(type, values):
+    if dtype != CHAR and Sparse in map(type, values):
+        if dtype.char not in "d?":
+            raise wrong_type(next(value for value in values if type(value) is Sparse))
         return [_as_sparse(value, dtype) for value in values], sparse
     convert = _as_characters if dtype == CHAR else cast
     parts = [convert(array(value), dtype) for value in values]
@@ -279,7 +295,10 @@ def _quoted(characters: Array) -> Value:
 
 
 def _as_characters(elements: Array, dtype: np.dtype[Any]) -> Array:
-    return cast(np.trunc(elements) if elements.dtype.kind == "f" else elements, dtype)
+    """Unlike `char`, joining truncates a number, and keeps its last byte."""
+    if elements.dtype.kind == "f":
+        elements = np.where(abs(elements) < 2**31, elements, 0).astype(np.int32)
+    return elements if elements.dtype == dtype else elements.astype(np.uint8).view(dtype)
 
 
 def _as_cells(value: Value) -> Array:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import OctaveError, warn
 from pyoctave.values.kinds import shape_of, type_name
 from pyoctave.values.model import (
     CELL,
@@ -130,7 +130,7 @@ def cast(elements: Array, dtype: np.dtype[Any]) -> Array:
     if source == "S":
         return cast(elements.view(np.uint8), dtype)
     if target == "S":
-        return cast(elements, np.dtype(np.int64)).astype(np.uint8).view(CHAR)
+        return _characters(elements.real)
     if target == "b":
         if source in "fc" and np.isnan(elements).any():
             raise OctaveError("invalid conversion from NaN to logical")
@@ -140,6 +140,20 @@ def cast(elements: Array, dtype: np.dtype[Any]) -> Array:
     if source == "c" and target == "f":
         return elements.astype(SINGLE_COMPLEX if dtype == SINGLE else COMPLEX, copy=False)
     return elements.astype(dtype)
+
+
+def _characters(codes: Array) -> Array:
+    exact = codes.astype(np.uint8)
+    if (exact == codes).all():
+        return exact.view(CHAR)
+    if codes.dtype.kind == "f":
+        if np.isnan(codes).any():
+            raise OctaveError("invalid conversion from NaN to character")
+        codes = round_half_away(codes)
+    outside = (codes < 0) | (codes > 255)
+    if outside.any():
+        warn("range error for conversion to character value")
+    return np.where(outside, 0, codes).astype(np.uint8).view(CHAR)
 
 
 def _saturate(elements: Array, dtype: np.dtype[Any]) -> Array:

@@ -109,8 +109,8 @@ def integer_scalar(operation: Operation, x: float, y: float, dtype: np.dtype[Any
         top, bottom = (a * c, b * d) if operation is operator.mul else (a * d, b * c)
         result = (2 * abs(top) + abs(bottom)) // (2 * abs(bottom))
         result = result if (top < 0) == (bottom < 0) else -result
-    else:
-        result = float(operation(np.float64(x), np.float64(y)))
+    else:  # the 64-bit classes do not see the sign of a zero divisor
+        result = float(operation(np.float64(x), y if most < _EXACT_IN_DOUBLE else y + 0.0))
     if result <= least:
         return least
     if result >= most:

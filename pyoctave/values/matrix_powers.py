@@ -22,14 +22,14 @@ def matrix_power(a: Value, b: Value) -> Value:
     if (1, 1) not in (left, right):
         raise OctaveError("can't do A ^ B for A and B both matrices")
     if is_empty(a) or is_empty(b):
-        return sparse(EMPTY) if type(a) is Sparse else EMPTY
+        return sparse(EMPTY) if type(a) is Sparse else np.zeros((0, 0), precision(a, b))
     if any(len(shape) > 2 or shape[0] != shape[1] for shape in (left, right)):
         raise OctaveError(
             "for x^y, only square matrix arguments are permitted and one argument must be scalar."
             "  Use .^ for elementwise power."
         )
     dtype = precision(a, b)
-    if left == (1, 1):
+    if left == (1, 1) and (type(a) is not Sparse or right != (1, 1)):
         base, matrix = as_matrix(a, dtype), as_matrix(b, dtype)
         result = _through_eigenvalues(matrix, lambda values: floating_power(base, values))
         is_real = base.dtype.kind == matrix.dtype.kind == "f" and base.item() > 0

@@ -34,7 +34,7 @@ from pyoctave.values.model import (
     Sparse,
     Value,
 )
-from pyoctave.values.products import diagonal_matrix, matrix_product, product
+from pyoctave.values.products import diagonal_matrix, matrix_product, matrix_shape, product
 from pyoctave.values.promotion import aligned, result_class, undefined_binary, undefined_unary
 
 ndarray = np.ndarray
@@ -64,7 +64,13 @@ def _no_method(name: str, *operands: Value) -> OctaveError | None:
 def _with_sparse(operation: Operation, who: str, a: Value, b: Value) -> Value:
     from pyoctave.values.sparse_operators import sparse_elementwise
 
-    return sparse_elementwise(operation, who, a, b)
+    return sparse_elementwise(operation, who, _without_pages(a), _without_pages(b))
+
+
+def _without_pages(value: Value) -> Value:
+    """Beside a sparse matrix, the pages of an N-d array count as further columns."""
+    paged = type(value) is ndarray and value.ndim > 2
+    return value.reshape(matrix_shape(value), order="F") if paged else value
 
 
 # Element-wise arithmetic
@@ -194,7 +200,7 @@ def _scaled(elementwise: Binary, matrix: Value, factor: Value) -> Value:
     if type(factor) is Sparse:
         if type(matrix) is Permutation or (type(matrix) is not Sparse and _is_scalar(matrix)):
             return sparse(array(elementwise(matrix, simplify(factor.full()))))
-        factor = simplify(factor.full())
+        matrix, factor = _without_pages(matrix), simplify(factor.full())
     if type(matrix) is Diagonal and _alike(matrix, factor):
         elements = array(elementwise(matrix.diagonal[None], factor))
         return Diagonal(elements.ravel(), matrix.shape)
@@ -268,7 +274,7 @@ def mpower(a: Value, b: Value) -> Value:
             return power(a, b)
         if b == 2 and type(a) is ndarray and a.dtype is DOUBLE and a.shape == (len(a), len(a)):
             return product(a, a)
-    if _is_scalar(a) and _is_scalar(b) and _mixes_by_elements(a, b):
+    if _is_scalar(a) and _is_scalar(b) and type(a) is not Sparse and _mixes_by_elements(a, b):
         return power(a, b)
     if not _mixes_as_matrices(a, b):
         return _overloaded("^", a, b)

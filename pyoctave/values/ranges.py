@@ -34,7 +34,7 @@ def make_range(start: Value, step: Value | None, stop: Value) -> Value:
 def range_count(start: float, step: float, stop: float) -> tuple[int, float]:
     """The number of elements, which is `sys.maxsize` for an endless range, and the last one."""
     if step == 1 and start.is_integer() and stop.is_integer() and stop - start < 1e15:
-        return (int(stop - start) + 1, stop) if stop >= start else (0, start)
+        return (int(stop - start) + 1, stop) if stop > start else (int(stop == start), start)
     return _count(start, step, stop, _EPSILON)
 
 
@@ -81,7 +81,7 @@ def _general_range(operands: list[Value]) -> Value:
             return method(1, *operands)
     dtype = _range_class(operands)
     if min(map(count_of, operands)) == 0:
-        return np.empty((1, 0), dtype)
+        return "" if dtype == CHAR else np.empty((1, 0), dtype)
     if max(map(count_of, operands)) > 1:
         warn("colon arguments should be scalars", "Octave:colon-nonscalar-argument")
     numbers = [numeric(operand).item(0) for operand in operands]
@@ -138,6 +138,8 @@ def _integer_range(start: float, step: float, stop: float, dtype: np.dtype[Any])
                 f"colon operator {name} bound invalid "
                 "(not an integer or out of range for given integer type)"
             )
+    if math.isinf(step):
+        step = math.copysign(2**65, step)
     if step % 1 != 0:
         raise OctaveError("colon operator increment invalid (not an integer)")
     count = max(0, (int(stop) - int(start)) // int(step) + 1) if step else 0

@@ -12,8 +12,8 @@ from pyoctave.library.arrays.sizes import padded
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.concatenation import concatenate
 from pyoctave.values.convert import array, rearrange, simplify
-from pyoctave.values.kinds import count_of, shape_of, shape_text
-from pyoctave.values.model import Compact, Function, FunctionHandle, Object, Shape, Value
+from pyoctave.values.kinds import count_of, is_float, shape_of, shape_text
+from pyoctave.values.model import Function, FunctionHandle, Object, Shape, Sparse, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -41,12 +41,12 @@ def bsxfun(f: Value, a: Value, b: Value, *, session: Interpreter) -> Value:
         if m != n and m != 1 and n != 1:
             sizes = f"{shape_text(left)} and {shape_text(right)}"
             raise OctaveError(f"bsxfun: nonconformant dimensions: {sizes}", shapes=(left, right))
-    if left == right or left == (1, 1) or right == (1, 1):
-        return function(1, a, b)
-    if isinstance(a, Compact) or isinstance(b, Compact):
-        a, b = simplify(array(a)), simplify(array(b))
     declared = getattr(function, "builtin", None)
-    if declared and declared.name in _BROADCASTING:
+    broadcasts = declared and declared.name in _BROADCASTING
+    if Sparse in (type(a), type(b)):
+        broadcasts = broadcasts and is_float(a) and is_float(b)
+        a, b = (simplify(array(a)), simplify(array(b))) if broadcasts else (a, b)
+    if broadcasts or left == right or left == (1, 1) or right == (1, 1):
         return function(1, a, b)
     return _by_columns(function, a, b, tuple(n if m == 1 else m for m, n in pairs))
 

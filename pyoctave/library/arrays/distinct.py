@@ -107,9 +107,9 @@ def unique(x: Value, *words: Value, nargout: int) -> Value:
         options = options._replace(rows=False)
     if options.rows and len(shape_of(x)) > 2:
         raise OctaveError('unique: X must be a 2-D matrix with "rows"')
-    if type(x) is Sparse and nargout < 2 and not (options.rows or options.stable or is_empty(x)):
-        zeros = np.zeros(int(x.matrix.nnz < x.shape[0] * x.shape[1]), x.dtype)
-        x = np.concatenate([zeros, x.matrix.data])[:, None]
+    if type(x) is Sparse and nargout < 2 and not (options.rows or is_empty(x)):
+        has_zero = x.matrix.nnz < x.shape[0] * x.shape[1]
+        x = np.insert(x.matrix.data, 0, 0)[:, None] if has_zero else x.full()
     listed, as_row = members(x, options.rows), is_row(x)
     if not len(listed):
         return array(x) if shape_of(x) == (0, 0) else laid_out(listed, False), EMPTY, EMPTY
@@ -119,7 +119,10 @@ def unique(x: Value, *words: Value, nargout: int) -> Value:
         return laid_out(ordered[np.roll(starts_of_runs(ordered), -1)], as_row)
     chosen, groups = distinct(keys, options)
     as_rows = options.legacy and as_row
-    result = sparse_like(x, laid_out(listed[chosen], as_row))
+    kept = listed[chosen]
+    if keys is listed and listed.ndim == 1 and not options.stable and (kept == 0).any():
+        kept[kept == 0] = listed[listed == 0][-1]  # of 0 and -0, whichever comes last
+    result = sparse_like(x, laid_out(kept, as_row))
     return result, index_vector(chosen, as_rows), index_vector(groups, as_rows)
 
 

@@ -10,12 +10,13 @@ import numpy as np
 from pyoctave.errors import OctaveError, invalid_call, out_of_memory
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import dimensions
-from pyoctave.values.convert import array, sparse
+from pyoctave.values.convert import array, sparse, wrong_type
 from pyoctave.values.kinds import (
     DTYPES,
     INTEGER_CLASSES,
     class_of,
     count_of,
+    is_complex,
     is_float,
     is_integer,
     kind_of,
@@ -135,6 +136,8 @@ def eps(*arguments: Value) -> Value:
         return _filled("eps", arguments, "f", math.ulp(1.0), _SINGLE.eps)
     if not is_float(arguments[0]):
         raise OctaveError("eps: X must be of a floating point type")
+    if is_complex(arguments[0]) and count_of(arguments[0]) > 1:
+        raise wrong_type(arguments[0], "eps")
     size = np.abs(array(arguments[0]).real)
     below_overflow = np.minimum(size, np.finfo(size.dtype).max / 1.5)
     return np.where(np.isfinite(size), np.spacing(below_overflow), np.nan)
@@ -151,7 +154,8 @@ def eye(*arguments: Value) -> Value:
 
     Example: eye (3)
     """
-    if arguments and not isinstance(arguments[0], str) and count_of(arguments[0]) not in (1, 2):
+    sizes = [argument for argument in arguments if not isinstance(argument, str)]
+    if len(sizes) == 1 and count_of(sizes[0]) not in (1, 2) and sizes[0] is arguments[0]:
         raise OctaveError("eye (A): use eye (size (A)) instead")
     shape, dtype, is_sparse = _layout("eye", arguments, "fiub")
     if len(shape) > 2:

@@ -10,15 +10,17 @@ from pyoctave.errors import OctaveError, out_of_memory
 from pyoctave.library.arrays.sizes import padded
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integers, with_axis
-from pyoctave.values.convert import char_row, rearrange, sparse
+from pyoctave.values.convert import array, char_row, rearrange, sparse
 from pyoctave.values.indexing import index
-from pyoctave.values.kinds import count_of, is_vector, shape_of
+from pyoctave.values.kinds import count_of, is_vector, kind_of, shape_of
 from pyoctave.values.model import Array, Shape, Sparse, Value
 
 
 def _counts(value: Value, who: str) -> list[int]:
     if type(value) is float and value.is_integer():
         return [int(value) if value > 0 else 0]
+    if kind_of(value) == "f":
+        value = np.where(np.isnan(array(value)), 0, array(value))
     return [max(n, 0) for n in integers(value, f"{who}: the numbers of copies must be integers")]
 
 
@@ -43,11 +45,14 @@ def repmat(x: Value, m: Value, *others: Value) -> Value:
         copies = (copies + [1, 1])[:2] if others or not copies else copies * 2
     if isinstance(x, str) and x and len(copies) == 2 and copies[0] == 1:
         return char_row(x * copies[1])
-    if type(x) is Sparse and len(copies) == 2:
+    if type(x) is Sparse:
         from scipy.sparse import kron
 
-        return sparse(kron(np.ones(copies, x.dtype), x.matrix, "csc").astype(x.dtype))
-    x = x.full() if type(x) is Sparse else x
+        if x.shape != (1, 1) and prod(copies[2:]) != 1:
+            raise OctaveError("sparse indexing needs 1 or 2 indices")
+        copies = [copies[0], prod(copies[1:])]
+        dtype = x.dtype if x.shape == (1, 1) else np.result_type(x.dtype, float)
+        return sparse(kron(np.ones(copies, dtype), x.matrix, "csc").astype(dtype))
     return rearrange(x, lambda elements: _tiled(elements, tuple(copies)))
 
 

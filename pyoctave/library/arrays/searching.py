@@ -12,6 +12,7 @@ from pyoctave.values.arguments import number, text
 from pyoctave.values.convert import array, cast, cell, numeric, wrong_type
 from pyoctave.values.kinds import class_of, count_of, is_cell, is_single, kind_of, shape_of
 from pyoctave.values.model import DOUBLE, LOGICAL, SINGLE, Array, Shape, Sparse, Value
+from pyoctave.values.subscripts import along, is_line
 
 ndarray = np.ndarray
 
@@ -57,7 +58,10 @@ def find(x: Value, n: Value = None, direction: Value = "first", *, nargout: int)
             if nargout > 2:
                 outputs.append(array(x).ravel("F")[positions])
     layout = _found_shape(shape, len(outputs[0]))
-    return tuple([output.reshape(layout) for output in outputs])
+    outputs = [output.reshape(layout) for output in outputs]
+    if nargout > 2 and len(shape) > 2 and is_line(shape):
+        outputs[2] = outputs[2].reshape(along(shape, outputs[2].size))
+    return tuple(outputs)
 
 
 def _kept(n: Value, direction: Value) -> slice:

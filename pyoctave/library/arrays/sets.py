@@ -21,7 +21,15 @@ from pyoctave.library.arrays.ordering import stable_order
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.concatenation import concatenate
 from pyoctave.values.convert import array, cell, simplify
-from pyoctave.values.kinds import is_cell, is_cellstr, is_char, is_empty, kind_of, shape_of
+from pyoctave.values.kinds import (
+    dtype_of,
+    is_cell,
+    is_cellstr,
+    is_empty,
+    is_numeric,
+    kind_of,
+    shape_of,
+)
 from pyoctave.values.model import CELL, EMPTY, Array, Value
 
 
@@ -100,10 +108,11 @@ def intersect(a: Value, b: Value, *words: Value) -> Value:
 
     Example: intersect ([1 2 3], [3 1 5])
     """
+    if is_empty(a) or is_empty(b):
+        a, b = checked_sets("intersect", a, b, read_options("intersect", words))
+        nothing = EMPTY if is_numeric(a) and is_numeric(b) else ""
+        return np.empty((0, 0), CELL) if is_cell(a) else nothing, EMPTY, EMPTY
     pair = Pair("intersect", a, b, words)
-    if is_empty(pair.a) or is_empty(pair.b):
-        nothing = "" if is_char(a) or is_char(b) else EMPTY
-        return np.empty((0, 0), CELL) if is_cell(pair.a) else nothing, EMPTY, EMPTY
     mine, twins = pair.own(False)
     c, ia, ib = pair.outputs(mine[twins >= 0], twins[twins >= 0])
     if not c.size and len(mine) == 1 == len(pair.own(True)[0]):
@@ -126,11 +135,15 @@ def setdiff(a: Value, b: Value, *words: Value) -> Value:
     if is_empty(pair.a):
         return unique(pair.a, *words, nargout=2)[:2]
     chosen = pair.only_in(False)
+    if not pair.options.stable and dtype_of(pair.a) != pair.members.dtype:  # in A's own order
+        chosen = chosen[
+            distinct(member_keys(members(pair.a, pair.options.rows)[chosen]), pair.options)[0]
+        ]
     as_row = pair.as_row if pair.options.legacy else is_row(pair.a)
     kept = laid_out(members(pair.a, pair.options.rows)[chosen], as_row)
-    return kept, np.zeros((1, 0)) if pair.split == 1 and not chosen.size else pair.outputs(chosen)[
-        1
-    ]
+    if not chosen.size and len(pair.own(False)[0]) == 1:
+        return kept, np.zeros((1, 0))
+    return kept, pair.outputs(chosen)[1]
 
 
 @builtin("setxor")

@@ -10,9 +10,9 @@ from pyoctave.library.arrays.sizes import first_long_axis
 from pyoctave.library.elementary.reducing import sum_in_order
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, integer
-from pyoctave.values.convert import arithmetic, array, cast, floating, simplify, sparse
+from pyoctave.values.convert import arithmetic, cast, floating, rearrange, sparse
 from pyoctave.values.kinds import count_of, is_empty, is_single, is_vector, kind_of, shape_of
-from pyoctave.values.model import DOUBLE, EMPTY, SINGLE, Array, Sparse, Value
+from pyoctave.values.model import DOUBLE, EMPTY, SINGLE, Array, Shape, Sparse, Value
 from pyoctave.values.operators import minus
 
 
@@ -41,15 +41,13 @@ def diff(x: Value, k: Value = EMPTY, dim: Value = None) -> Value:
     if order < 0:
         raise OctaveError("diff: order K must be non-negative")
     shape = shape_of(x)
-    axis = first_long_axis(shape) if dim is None else axis_of(dim, shape, "diff")
+    axis = axis_of(dim, shape, "diff")
     if axis >= len(shape):
         raise OctaveError("diff: DIM must be a valid dimension")
-    if dim is None and shape == (1, 0):
-        axis = 1
-    elif dim is None and order and max(shape) <= 1:
-        return sparse_like(x, arithmetic(x)[:0, :0])
-    if dim is None and not order < shape[axis] and shape[axis] > 1:
-        return _across_dimensions(x, order, axis)
+    if dim is None and order >= shape[axis] and order:
+        if shape == (1, 1):
+            return rearrange(x, lambda elements: elements[:0, :0])
+        order, axis = _beyond_length(shape, order, axis)
     return _differences(x, order, axis)
 
 
@@ -68,13 +66,16 @@ def _differences(x: Value, order: int, axis: int) -> Value:
     return elements
 
 
-def _across_dimensions(x: Value, order: int, axis: int) -> Value:
-    """When a dimension runs out, carry on in the next one that is longer than 1."""
-    while order and max(shape_of(x)) > 1:
-        axis = first_long_axis(shape_of(x))
-        steps = min(order, shape_of(x)[axis] - 1)
-        x, order = simplify(_differences(x, steps, axis)), order - steps
-    return sparse_like(x, array(x)[:0, :0]) if order else x
+def _beyond_length(shape: Shape, order: int, first: int) -> tuple[int, int]:
+    """The order and axis that Octave takes instead of an order too high for the first axis.
+
+    Each dimension in turn uses up some of the order, but only the last of them is applied.
+    """
+    for axis in range(first, len(shape)):
+        order -= shape[axis] - 1
+        if order <= 0:
+            return shape[axis] - 1, axis
+    return order, len(shape) - 1
 
 
 def _doubled_areas(who: str, x: Value, y: Value, dim: Value) -> tuple[Array, int]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import prod
+
 import numpy as np
 
 from pyoctave.errors import OctaveError
@@ -9,7 +11,7 @@ from pyoctave.library.elementary.reducing import plain_axis, reduce_sparse, redu
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import numeric
 from pyoctave.values.kinds import kind_of
-from pyoctave.values.model import DOUBLE, LOGICAL, Sparse, Value
+from pyoctave.values.model import DOUBLE, LOGICAL, Array, Sparse, Value
 
 ndarray = np.ndarray
 
@@ -26,11 +28,14 @@ def _test(who: str, x: Value, dim: Value, needs_all: bool) -> Value:
             x, dim, complaint, lambda s: np.diff(s.indptr) >= (s.shape[1] if needs_all else 1)
         )
     elements, axis = reducible(numeric(x, who), dim, complaint)
-    if needs_all:
-        return elements.all(axis, keepdims=True)
-    if elements.dtype.kind in "fc":
+    if elements.dtype.kind in "fc" and (not needs_all or _is_short_row(elements, axis)):
         elements = (elements != 0) & (elements == elements)
-    return elements.any(axis, keepdims=True)
+    return elements.all(axis, keepdims=True) if needs_all else elements.any(axis, keepdims=True)
+
+
+def _is_short_row(elements: Array, axis: int) -> bool:
+    """Octave's `all` takes NaN as true, except across several rows of at most 8 elements."""
+    return axis > 0 and elements.shape[axis] <= 8 and prod(elements.shape[:axis]) > 1
 
 
 @builtin("any", scalar=lambda x: x != 0 and x == x)
@@ -68,7 +73,9 @@ def all_true(x: Value, dim: Value = None) -> Value:
     if type(x) is bool and dim is None:
         return x
     if type(x) is ndarray and (axis := plain_axis(x, () if dim is None else (dim,))) is not None:
-        mask = x != 0 if x.dtype is DOUBLE else x
+        mask = x
+        if x.dtype is DOUBLE:
+            mask = np.abs(x) > 0 if axis and _is_short_row(x, axis) else x != 0
         if mask.dtype is LOGICAL:
             if x.shape[axis] == x.size:
                 return mask.item(mask.argmin())

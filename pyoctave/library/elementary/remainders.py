@@ -11,11 +11,10 @@ import numpy as np
 from pyoctave.errors import OctaveError
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import text
-from pyoctave.values.convert import cast, doubles, round_half_away
 from pyoctave.values.integers import LIMITS
 from pyoctave.values.kinds import class_of, is_complex, is_integer
 from pyoctave.values.model import DOUBLE, Array, Range, Value
-from pyoctave.values.operators import rdivide
+from pyoctave.values.operators import and_, gt, minus, not_, or_, plus, rdivide, times
 from pyoctave.values.promotion import aligned, elementwise
 
 ndarray = np.ndarray
@@ -114,20 +113,13 @@ def rem(x: Value, y: Value) -> Value:
     return _checked("rem", _remainder, x, y)
 
 
-_ROUNDINGS: dict[str, Callable[[Array], Array]] = {
-    "fix": np.trunc,
-    "floor": np.floor,
-    "ceil": np.ceil,
-    "round": round_half_away,
-}
-
-
 @builtin("idivide")
 def idivide(a: Value, b: Value, rounding: Value = "fix") -> Value:
     """c = idivide (a, b)
     c = idivide (a, b, rounding)
 
     Divide integers element by element. ROUNDING is "fix" (the default), "floor", "ceil" or "round".
+    As in Octave, "fix" rounds a negative A so that the remainder is not negative.
 
     Example: idivide (int32 (7), int32 (2))
     """
@@ -139,17 +131,18 @@ def idivide(a: Value, b: Value, rounding: Value = "fix") -> Value:
             f"idivide: integer type of A ({class_of(a)}) must match integer type of B "
             f"({class_of(b)})"
         )
-    if mode not in _ROUNDINGS:
+    if mode not in ("fix", "floor", "ceil", "round"):
         raise OctaveError(f'idivide: unrecognized rounding type "{mode}"')
     nearest = rdivide(a, b)
-    x, y = aligned("idivide", doubles(a), doubles(b))
-    estimate = cast(_ROUNDINGS[mode](x / y), nearest.dtype)
-    if nearest.itemsize < 8:
-        return estimate
-    # Doubles cannot hold every 64-bit integer, so those are divided as integers where possible.
-    top, bottom = (z if is_integer(z) else cast(doubles(z), nearest.dtype) for z in (a, b))
-    top, bottom = aligned("idivide", top, bottom)
-    floors, left = np.divmod(top, bottom)
-    raised = mode == "ceil" or (mode == "fix" and floors < 0)
-    exact = nearest if mode == "round" else np.where(left == 0, nearest, floors + raised)
-    return np.where((top == x) & (bottom == y), exact, estimate)
+    # The products saturate as Octave's do, so that a quotient at the end of the class agrees too.
+    back, positive = times(nearest, b), gt(b, 0.0)
+    over, under = gt(back, a), gt(a, back)
+    too_high = or_(and_(positive, over), and_(not_(positive), under))
+    too_low = or_(and_(positive, under), and_(not_(positive), over))
+    lowered, raised = {
+        "fix": (and_(over, too_high), and_(over, too_low)),
+        "floor": (too_high, False),
+        "ceil": (False, too_low),
+        "round": (False, False),
+    }[mode]
+    return plus(nearest, minus(raised, lowered))

@@ -14,6 +14,7 @@ from pyoctave.library.elementary.reducing import (
     sum_in_order,
 )
 from pyoctave.runtime.registry import builtin
+from pyoctave.values.arithmetic import from_parts
 from pyoctave.values.convert import doubles, floating, numeric, sparse
 from pyoctave.values.kinds import kind_of
 from pyoctave.values.model import DOUBLE, LOGICAL, Array, Range, Sparse, Value
@@ -73,6 +74,8 @@ def _compensated_sum(elements: Array, axis: int) -> Array:
 
 
 def _line_sums(lines: Value) -> Array:
+    if lines.dtype.kind == "c":
+        return from_parts(_line_sums(lines.real), _line_sums(lines.imag))
     return lines @ np.ones(lines.shape[1])
 
 
@@ -153,6 +156,8 @@ def sumsq(x: Value, *dim: Value) -> Value:
 
     Example: sumsq ([3 4])
     """
+    if dim and type(dim[0]) is float and dim[0] == 0:
+        dim = dim[1:]
     if type(x) is Sparse:
         return total(sparse((x.matrix * x.matrix.conj()).real), *dim)
     z = floating(x, "sumsq")

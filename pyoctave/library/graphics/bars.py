@@ -21,8 +21,9 @@ from pyoctave.library.graphics.calls import (
 from pyoctave.library.graphics.limits import apply_axis_option
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import cell, doubles, simplify
-from pyoctave.values.kinds import is_cell, is_single
+from pyoctave.values.kinds import is_cell, is_char, is_complex, is_single
 from pyoctave.values.model import Array, Value
+from pyoctave.values.operators import uplus
 
 _MOST_TICKS = 20  # one to a bar
 _BINNING = ("binedges", "binlimits", "binmethod", "binwidth", "normalization", "numbins")
@@ -113,7 +114,7 @@ def _centres(call: Call, y: Array, bins: Array) -> Array:
         finite = y[np.isfinite(y)]
         low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
     if low == high:
-        return low + np.arange(count) - (count - 1) // 2
+        return low + (np.arange(count) - (count - 1) // 2)
     return (2 * np.arange(count) + 1) * (high - low) / (2 * count) + low
 
 
@@ -137,9 +138,13 @@ def hist(call: Call) -> tuple[Value, ...] | None:
 
     Example: hist (randn (1, 1000), 30)
     """
+    if call.rest and is_char(call.rest[0]):
+        call.rest[0] = uplus(call.rest[0])
     given = call.values(1, 3)
+    if is_complex(given[0]):
+        raise call.error("Y must be real-valued")
     y, bins, *total = [doubles(each).real for each in (given if given[1:] else [given[0], 10.0])]
-    is_vector = 1 in y.shape or not y.size
+    is_vector = 1 in y.shape or (not y.size and bins.size == 1 and bins.item() != 1)
     if y.ndim > 2:
         raise call.error("Y must be a 2-D array")
     y = y.reshape(-1, 1) if is_vector else y
@@ -150,7 +155,7 @@ def hist(call: Call) -> tuple[Value, ...] | None:
             raise call.error("NORM must be a numeric constant > 0, or one for each column of Y")
         counts = counts * total[0].ravel() / counts.sum(axis=0)
     if call.nargout:
-        centres = centres.astype(np.float32) if is_single(given[0]) else centres
+        centres = centres.astype(np.float32) if is_single(given[int(bins.size > 1)]) else centres
         return (counts.T, centres) if is_vector else (counts, centres[:, None])
     _, values = _bar_options(call)
     call.new_plot(box="on")

@@ -46,6 +46,8 @@ def dot(x: Value, y: Value, dim: Value | None = None) -> Value:
             np.vecdot(np.moveaxis(first, axis, -1), np.moveaxis(second, axis, -1)), axis
         )
         return sparse(result) if type(x) is type(y) is Sparse else result
+    if "c" in first.dtype.kind + second.dtype.kind:
+        first, second = floating(first), floating(second)
     return with_axis(floating(times(simplify(first), simplify(second))), axis).sum(
         axis, keepdims=True
     )

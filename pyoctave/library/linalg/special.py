@@ -12,7 +12,15 @@ from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number
 from pyoctave.values.concatenation import concatenate
 from pyoctave.values.convert import array, cast, doubles, numeric, rearrange, simplify, sparse
-from pyoctave.values.kinds import count_of, is_complex, is_vector, kind_of, shape_of
+from pyoctave.values.kinds import (
+    count_of,
+    is_complex,
+    is_integer,
+    is_single,
+    is_vector,
+    kind_of,
+    shape_of,
+)
 from pyoctave.values.model import DOUBLE, Array, Shape, Sparse, Value
 from pyoctave.values.operators import power
 
@@ -38,7 +46,8 @@ def magic(n: Value) -> Value:
     order = number(n, "magic: N must be a scalar integer")
     if not 0 <= order < np.inf:
         raise OctaveError("magic: N must be non-negative")
-    return _magic(int(order))
+    square = _magic(int(order))
+    return cast(array(square), n.dtype) if order and (is_single(n) or is_integer(n)) else square
 
 
 def _magic(n: int) -> Array:

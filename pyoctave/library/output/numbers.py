@@ -36,6 +36,10 @@ def _table(who: str, field: str, numbers: Array) -> Value:
     printed = format_text(who, Quoted((field * columns).rstrip() + "\n"), [numbers.T])
     if numbers.shape[1] > columns:  # each imaginary part is padded on the right of its i
         printed = re.sub(r"( +)i", r"i\1", printed)
+    return _trimmed_lines(printed)
+
+
+def _trimmed_lines(printed: str) -> Value:
     lines = [line.rstrip() for line in printed.removesuffix("\n").split("\n")]
     margin = min((len(line) - len(line.lstrip()) for line in lines if line), default=0)
     return char_matrix([line[margin:] for line in lines]) if any(lines) else ""
@@ -97,9 +101,12 @@ def num2str(value: Value, style: Value = None) -> Value:
         precision = integer(style, complaint)
         if precision < 0:
             raise OctaveError(complaint)
-        field = "%d" if is_integer(value) else f"%{precision + 7}.{precision}g"
+        field = f"%{precision}d" if kind_of(value) in "biu" else f"%{precision + 7}.{precision}g"
     if type(value) is float and "\n" not in field:
         return format_text("num2str", Quoted(field), (value,)).strip()
+    if kind_of(value) != "c" and field.replace("%%", "").count("%") > 1:
+        printed = format_text("num2str", Quoted(field), [_as_matrix(value).T])
+        return _trimmed_lines(printed)
     if kind_of(value) == "c":
         field += field.replace("%", "%+-", 1) + "i"
     return _table("num2str", field, _as_matrix(value))

@@ -13,7 +13,8 @@ from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import dimensions, integer, integers, number
 from pyoctave.values.convert import array, doubles, numeric, simplify, sparse, wrong_type
 from pyoctave.values.kinds import is_char, is_logical, kind_of, shape_of
-from pyoctave.values.model import DOUBLE, Array, Diagonal, Permutation, Shape, Sparse, Value
+from pyoctave.values.model import DOUBLE, EMPTY, Array, Diagonal, Permutation, Shape, Sparse, Value
+from pyoctave.values.operators import uplus
 from pyoctave.values.products import as_sparse, matrix_shape
 from pyoctave.values.sparse_operators import with_entries
 from pyoctave.values.subscripts import select_all
@@ -169,7 +170,10 @@ def spdiags(
     """
     offsets = None if d is None else np.array(integers(d, "spdiags: D must hold integers"), np.intp)
     if m is None or offsets is None:
-        return _extract_diagonals(pattern_of(a, "spdiags"), offsets, d)
+        bands, d = _extract_diagonals(
+            pattern_of(uplus(a) if is_char(a) else a, "spdiags"), offsets, d
+        )
+        return bands, EMPTY if matrix_shape(a) in ((0, 0), (1, 1)) and not bands.size else d
     shape = matrix_shape(m) if n is None else _size(m, n)
     bands = matrix_of(a, "spdiags")
     if bands.shape[1] > offsets.size:
@@ -181,7 +185,7 @@ def spdiags(
     inside = (rows >= 0) & (rows < shape[0]) & (columns >= 0) & (columns < shape[1])
     result = csc_array((bands[inside], (rows[inside], columns[inside])), shape)
     if n is not None:
-        return sparse(result)
+        return sparse(result.astype(bool) if is_logical(a) else result)
     old = pattern_of(m, "spdiags").tocoo()
     kept = ~np.isin(old.col - old.row, offsets)
     result = sparse(result + csc_array((old.data[kept], (old.row[kept], old.col[kept])), shape))

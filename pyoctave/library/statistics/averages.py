@@ -24,7 +24,7 @@ from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, with_axis
 from pyoctave.values.convert import cast, cell, doubles, floating, numeric
 from pyoctave.values.kinds import is_char, is_vector
-from pyoctave.values.model import DOUBLE, Array, Value
+from pyoctave.values.model import DOUBLE, Array, Sparse, Value
 
 _OUTPUT_TYPES = ("default", "double", "native")
 
@@ -78,6 +78,8 @@ def mean(x: Value, *options: Value) -> Value:
     columns = samples.columns
     if output_type == "native" and is_char(x):
         raise OctaveError("mean: OUTTYPE 'native' cannot be used with char inputs")
+    if columns.dtype.kind == "b" and not samples.axes and output_type != "double":
+        return x
     native = output_type == "native" and columns.dtype.kind in "iu"
     if columns.dtype.kind in "iu" and columns.size and _too_large_for_doubles(columns):
         totals, count = columns.astype(object).sum(axis=0), len(columns)
@@ -122,7 +124,9 @@ def column_medians(columns: Array, omit: bool = False) -> Array:
     ordered = sorted_columns(columns)
     counts = (ordered == ordered).sum(axis=0) if omit else np.full(width, length)
     middle = _midpoints(picked(ordered, (counts - 1) // 2), picked(ordered, counts // 2))
-    return (middle if omit else np.where(ordered[-1] == ordered[-1], middle, ordered[-1]))[None]
+    if omit or columns.dtype.kind not in "fc":
+        return middle[None]
+    return np.where(np.isnan(ordered[-1]), np.nan, middle)[None]
 
 
 @builtin("median", scalar=float)
@@ -147,6 +151,8 @@ def median(x: Value, *options: Value) -> Value:
     medians = samples.reduced(column_medians(columns, omit))
     if output_type in ("double", "default"):
         medians = doubles(medians) if output_type == "double" else floating(medians)
+    if type(x) is Sparse and np.isnan(medians).all():
+        return medians
     return (
         stored_like(x, medians) if is_vector(x) or medians.size in (1, elements.size) else medians
     )

@@ -89,6 +89,8 @@ def _variance(x: Value, options: Sequence[Value], who: str) -> tuple[Array, Arra
     if (weights < 0).any():
         raise OctaveError("var: weights must not contain any negative values")
     dim = "all" if "all" in flags else numbers[1] if len(numbers) == 2 else None
+    if dim is None and elements.ndim == 2 and not elements.size:
+        dim = "all"
     samples = Samples(elements, dim, "var")
     if weights.size == 1 and weights.item() not in (0, 1) and samples.count > 1:
         raise OctaveError("var: normalization scalar must be either 0 or 1")

@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyoctave.errors import OctaveError, warn
+from pyoctave.errors import OctaveError
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer
 from pyoctave.values.convert import (
+    cast,
     cell,
     cell_column,
     char_matrix,
@@ -17,7 +18,6 @@ from pyoctave.values.convert import (
     char_rows,
     items,
     numeric,
-    round_half_away,
     simplify,
     wrong_type,
 )
@@ -55,19 +55,7 @@ def from_codes(value: Value, who: str) -> Value:
         return value
     if kind_of(value) not in "fbiu":
         raise wrong_type(value, who)
-    codes = numeric(value)
-    exact = codes.astype(np.uint8)
-    if (exact == codes).all():
-        return simplify(exact.view(CHAR))
-    if codes.dtype.kind == "f":
-        if np.isnan(codes).any():
-            raise OctaveError("invalid conversion from NaN to character")
-        codes = round_half_away(codes)
-    outside = (codes < 0) | (codes > 255)
-    if outside.any():
-        warn("range error for conversion to character value")
-        codes = np.where(outside, 0, codes)
-    return simplify(codes.astype(np.uint8).view(CHAR))
+    return simplify(cast(numeric(value), CHAR))
 
 
 def _lines(value: Value, who: str) -> list[str]:
@@ -126,9 +114,9 @@ def cellstr(value: Value) -> Value:
     """
     if is_cellstr(value):
         return value
-    if is_cell(value):
-        return each_item(char, value)
-    if kind_of(value) not in "fbiuS" or len(shape_of(value)) > 2:
+    if value is False:
+        return cell([""])
+    if kind_of(value) not in "fbiuSO" or len(shape_of(value)) > 2:
         raise OctaveError("cellstr: argument STRING must be a 2-D character array")
     return cell_column([line.rstrip(" ") for line in _lines(value, "cellstr")])
 

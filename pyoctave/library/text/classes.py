@@ -20,6 +20,7 @@ from pyoctave.values.arguments import number, text
 from pyoctave.values.convert import cell, from_unicode, simplify, to_unicode
 from pyoctave.values.kinds import is_cell, is_char, kind_of, shape_of, type_name
 from pyoctave.values.model import Array, Value
+from pyoctave.values.operators import uplus
 
 _UNBREAKABLE = "\xa0\u2007\u202f"
 
@@ -158,7 +159,7 @@ def _change_case(value: Value, name: str) -> Value:
     if not is_char(value):
         if kind_of(value) == "V":
             raise OctaveError(f"to{name}: not defined for {type_name(value)}")
-        return value
+        return uplus(value)
     rows = value if isinstance(value, str) else np.moveaxis(value, 1, 0)
     string = flat_text(rows)
     changed = from_unicode(getattr(to_unicode(string), name)())

@@ -275,6 +275,8 @@ def regexprep(value: Value, pattern: Value, replacement: Value, *options: Value)
     patterns, replacements = (items(x) if is_cell(x) else [x] for x in (pattern, replacement))
     if len(replacements) == 1:
         replacements *= len(patterns)
+    elif not is_cell(pattern):
+        patterns *= len(replacements)
     elif len(patterns) not in (1, len(replacements)):
         raise OctaveError("regexprep: inconsistent cell array dimensions")
     steps = [(_search(who, p, options), _string(r, who)) for p, r in zip(patterns, replacements)]
