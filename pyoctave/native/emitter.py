@@ -139,6 +139,7 @@ class Emitter:
             return form
         if type(form) is Fused:
             return self.carry_out(form, python(self.code, "None"))
+        self.program.on_arrays += 1
         code, view = self.code, self.code.space(views.WORDS)
         like = like_of(form) or Like("f", (1, 1))
         if type(form) is Span:
@@ -247,6 +248,7 @@ class Emitter:
         if rule.integers == "wraps" and (kind[0] != "u" or likes[1].kind != "f"):
             return None
         self.program.in_native += 1
+        self.program.on_arrays += 1
         (low, high), numbers = INTEGERS[kind], [self.scalar(each, True).number for each in operands]
         for number, like in zip(numbers, likes):
             if rule.integers == "whole" and like.kind == "f":

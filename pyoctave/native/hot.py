@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # In seconds, as measured. Only their proportions matter.
 LOADING, COMPILING = 0.06, 0.02
 ENTERING = 10e-6  # a loop that takes less each time is not worth entering
-OPERATION = 1.5e-6  # the most that is saved on one, unless it is on a large array
+ON_SCALAR, ON_ARRAY = 0.25e-6, 1.5e-6  # the most that is saved on an operation, if it is small
 BATCH = 0.001
 WARM = 0.002  # before this, a loop's time says little
 
@@ -128,7 +128,8 @@ class HotLoop(Loop):
     def _share(self) -> float:
         """How much of the time native code would save. Of time inside NumPy it saves little."""
         program = self.draft.program
-        overhead = self.inner_turns * program.in_native * OPERATION / self.seconds
+        each_turn = program.in_native * ON_SCALAR + program.on_arrays * ON_ARRAY
+        overhead = self.inner_turns * each_turn / self.seconds
         return min(self.draft.share, overhead + 0.3 * program.fuses_large_arrays)
 
     def _start_counting(self) -> None:

@@ -40,6 +40,7 @@ class Program:
         self.callees: dict[Any, Callee] = {}
         self.reasons: dict[int, str] = {}  # by line, why a statement stays in bytecode
         self.in_native = self.in_python = 0  # operations, for judging whether it is worth it
+        self.on_arrays = 0  # the native ones that bytecode would need NumPy for
         self.retries = 0
         self.fuses_large_arrays = False
         named = session.state(Streams).named
