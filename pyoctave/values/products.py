@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyoctave.errors import nonconformant
+from pyoctave.values.arithmetic import complex_product
 from pyoctave.values.convert import cast, numeric, simplify, sparse
 from pyoctave.values.kinds import is_single, shape_of
 from pyoctave.values.model import DOUBLE, SINGLE, Array, Diagonal, Permutation, Shape, Sparse, Value
@@ -90,7 +91,8 @@ def diagonal_matrix(elements: Array, shape: Shape) -> Value:
 
 
 def scale_rows(factors: Array, matrix: Array, count: int) -> Array:
-    return with_rows(factors[:, None] * matrix[: factors.size], count)
+    multiply = complex_product if factors.dtype.kind == matrix.dtype.kind == "c" else np.multiply
+    return with_rows(multiply(factors[:, None], matrix[: factors.size]), count)
 
 
 def with_rows(matrix: Array, count: int) -> Array:

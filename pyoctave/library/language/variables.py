@@ -61,7 +61,7 @@ def exist(name: Value, kind: Value = "any", *, session: Interpreter) -> float:
         os.path.isdir(os.path.join(x, file)) for x in session.path.searched()
     ):
         return 7.0
-    if kind == "dir" or wanted not in modules():
+    if kind == "dir" or wanted not in modules() or "." in wanted:
         return 0.0
     if is_core(wanted):
         return 0.0 if kind == "file" else 5.0
