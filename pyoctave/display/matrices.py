@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import copysign, isfinite, isnan
+from math import copysign, isfinite
 
 import numpy as np
 
@@ -204,7 +204,7 @@ def _complex_texts(
 
 
 def imaginary_text(part: float, column: Column) -> str:
-    if copysign(1, part) < 0 and not isnan(part):
+    if copysign(1, part) < 0:
         return f" - {column.text(-part)}i"
     return f" + {column.text(part)}i"
 

@@ -14,8 +14,6 @@ from math import isfinite
 from operator import eq
 from typing import NamedTuple
 
-import numpy as np
-
 from pyoctave.display.escapes import replace_escapes
 from pyoctave.display.numbers import nonfinite_text
 from pyoctave.errors import OctaveError
@@ -163,11 +161,7 @@ class _Stream:
             return [float(value)]
         if is_char(value):
             return value.tobytes(order="F").decode("latin-1")
-        numbers = numeric(value, self.who).ravel(order="F")
-        if numbers.dtype.kind == "c":
-            hidden = np.isfinite(numbers.real) & ~np.isfinite(numbers.imag)
-            numbers = np.where(hidden, np.nan, numbers.real)
-        return numbers.tolist()
+        return numeric(value, self.who).real.ravel(order="F").tolist()
 
     def _advance(self, position: int) -> None:
         if position < len(self.pending[-1]):

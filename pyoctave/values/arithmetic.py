@@ -109,12 +109,14 @@ def floating_power(base: Array, exponent: Array) -> Array:
         return exact_power(base, exponent)
     if whole.all():
         return base * base if exponent.size == 1 and exponent.item() == 2 else base**exponent
+    exact = whole & (base.dtype.kind == "c")
+    exact = whole & (base.dtype.kind == "c")
     base = base.astype(np.result_type(base, np.complex64), copy=False)
     logarithm = np.log(base)
     result = _polar(np.exp(exponent * logarithm.real), exponent * logarithm.imag)
     np.copyto(result, base.real**exponent, where=(base.imag == 0) & (base.real >= 0))
-    if whole.any():
-        np.copyto(result, base**exponent, where=whole)
+    if exact.any():
+        np.copyto(result, base**exponent, where=exact)
     return result
 
 

@@ -84,9 +84,10 @@ def assign(target: Value, subscripts: Sequence[Value], value: Value, own: bool) 
         value = _as_logical(value)
     if form is Sparse:
         return _assign_sparse(target, subscripts, value)
-    if form is Diagonal and _is_on_diagonal(target, subscripts) and dtype_of(value) == target.dtype:
-        diagonal = store(target.diagonal[None], subscripts[:1], array(value), False)
-        return Diagonal(diagonal[0], target.shape)
+    if form is Diagonal and dtype_of(value) == target.dtype:
+        if place := _place_on_diagonal(target, subscripts):
+            diagonal = store(target.diagonal[None], [place], array(value), False)
+            return Diagonal(diagonal[0], target.shape)
     elements = np.zeros((0, 0), dtype) if target is None else array(target)
     if elements.dtype != dtype or form is not np.ndarray:
         elements, own = cast(elements, dtype), False
@@ -122,15 +123,19 @@ def _result_dtype(target: Value | None, value: Value) -> np.dtype[Any]:
         return new
     if old.kind == "b" and (new == SINGLE or new.kind == "c"):
         return DOUBLE
-    if type(value) is Sparse and type(target) is not Sparse and old.kind in "bS" and old != new:
+    if type(value) is Sparse and (old.kind == "S" or type(target) is bool) and old != new:
         return DOUBLE
     return DOUBLE if old.kind == "S" and new.kind != "S" and new not in (DOUBLE, LOGICAL) else old
 
 
-def _is_on_diagonal(target: Diagonal, subscripts: Sequence[Value]) -> bool:
-    if len(subscripts) != 2 or not all(type(each) is float for each in subscripts):
-        return False
-    return subscripts[0] == subscripts[1] <= target.diagonal.size
+def _place_on_diagonal(target: Diagonal, subscripts: Sequence[Value]) -> float:
+    """Which element of the diagonal the subscripts name, counting from 1; otherwise 0."""
+    if len(subscripts) > 2 or not all(type(each) is float for each in subscripts):
+        return 0
+    row, column = subscripts[0], subscripts[-1]
+    if len(subscripts) == 1 and target.diagonal.size:
+        column, row = (part + 1 for part in divmod(row - 1, target.shape[0]))
+    return row if 1 <= row == column <= target.diagonal.size else 0
 
 
 def _assign_structs(target: Any, subscripts: Sequence[Value], value: Value, own: bool) -> Value:
@@ -167,7 +172,11 @@ def _assign_sparse(target: Sparse, subscripts: Sequence[Value], value: Value) ->
     if len(subscripts) > 2:
         raise OctaveError("A(I,J,...) = X: dimensions mismatch")
     selections, _ = _plan(target.shape, subscripts, shape_of(value))
-    return target if selections is None else assign_sparse(target, sparse_key(selections), value)
+    if selections is None:
+        return target
+    if target.shape == (0, 0):  # a colon has taken its length from the value
+        return assign_sparse(target, [each.positions() for each in selections], value)
+    return assign_sparse(target, sparse_key(selections), value)
 
 
 def store(
@@ -257,6 +266,8 @@ def delete(target: Value | None, subscripts: Sequence[Value], own: bool) -> Valu
     if type(target) is Sparse:
         if len(subscripts) > 2:
             raise OctaveError("sparse indexing needs 1 or 2 indices")
+        if linear and shape == (1, 1) and is_colon(subscripts[0]):
+            subscripts = [1.0]
         if linear and 1 in shape:
             return delete(target, [*subscripts, ":"][:: 1 if shape[1] == 1 else -1], own)
     lengths = (prod(shape),) if linear else folded(shape, max(len(subscripts), len(shape)))

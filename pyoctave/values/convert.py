@@ -74,7 +74,7 @@ def trimmed(shape: Sequence[int]) -> Shape:
 
 
 def array(value: Value) -> Array:
-    """The elements of any value, in its own dtype. Structs, handles and objects are dtype object."""
+    """The elements of any value, in its own dtype, which is object for structs and handles."""
     form = type(value)
     if form is ndarray:
         return value

@@ -198,9 +198,12 @@ def _is_plain(value: Value) -> bool:
 def _scaled(elementwise: Binary, matrix: Value, factor: Value) -> Value:
     """A matrix times or over a scalar. A diagonal matrix stays diagonal."""
     if type(factor) is Sparse:
+        if type(matrix) is not Sparse and _is_scalar(matrix) and elementwise is times:
+            return times(factor, matrix)
         if type(matrix) is Permutation or (type(matrix) is not Sparse and _is_scalar(matrix)):
             return sparse(array(elementwise(matrix, simplify(factor.full()))))
-        matrix, factor = _without_pages(matrix), simplify(factor.full())
+        matrix = _without_pages(matrix) if elementwise is times else matrix
+        factor = simplify(factor.full())
     if type(matrix) is Diagonal and _alike(matrix, factor):
         elements = array(elementwise(matrix.diagonal[None], factor))
         return Diagonal(elements.ravel(), matrix.shape)

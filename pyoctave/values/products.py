@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyoctave.errors import nonconformant
-from pyoctave.values.arithmetic import complex_product
+from pyoctave.values.arithmetic import complex_product, from_parts
 from pyoctave.values.convert import cast, numeric, simplify, sparse
 from pyoctave.values.kinds import is_single, shape_of
 from pyoctave.values.model import DOUBLE, SINGLE, Array, Diagonal, Permutation, Shape, Sparse, Value
@@ -80,7 +80,12 @@ def matrix_product(a: Value, b: Value) -> Value:
         return simplify(scale_rows(cast(a.diagonal, dtype), as_matrix(b, dtype), left[0]))
     if type(b) is Diagonal:
         return simplify(scale_rows(cast(b.diagonal, dtype), as_matrix(a, dtype).T, right[1]).T)
-    return simplify(product(as_matrix(a, dtype), as_matrix(b, dtype)))
+    x, y = as_matrix(a, dtype), as_matrix(b, dtype)
+    if x.dtype == y.dtype:
+        return simplify(product(x, y))
+    # A real factor multiplies each part, so that an infinite part leaves the other alone.
+    pairs = ((x.real, y), (x.imag, y)) if x.dtype.kind == "c" else ((x, y.real), (x, y.imag))
+    return simplify(from_parts(*(product(*pair) for pair in pairs)))
 
 
 def diagonal_matrix(elements: Array, shape: Shape) -> Value:

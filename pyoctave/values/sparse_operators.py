@@ -38,6 +38,13 @@ def sparse_elementwise(operation: Operation, who: str, a: Value, b: Value) -> Va
         return sparse(_on_shared_entries(as_sparse(a), as_sparse(b)))
     if left == right and type(a) is type(b):
         result = _on_all_entries(operation, a.matrix, b.matrix)
+    elif (
+        operation is operator.truediv
+        and type(b) is Sparse
+        and right == (1, 1)
+        and not abs(numeric(b)) > 0
+    ):
+        result = None
     elif type(a) is Sparse and left == shape:
         result = _on_entries(operation, a.matrix, numeric(b), False)
     elif type(b) is Sparse and right == shape:

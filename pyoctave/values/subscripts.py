@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyoctave.errors import OctaveError
-from pyoctave.values.convert import array, numeric
+from pyoctave.errors import OctaveError, warn
+from pyoctave.values.convert import array, numeric, round_half_away
 from pyoctave.values.kinds import kind_of, shape_text, type_name
 from pyoctave.values.model import Array, Object, Range, Shape, Sparse, Value
 
@@ -82,6 +82,9 @@ def select(subscript: Value, length: int) -> Selection:
             stop = last if step > 0 else (last - 2 if last > 1 else None)
             count = subscript.count
             return Selection(slice(first - 1, stop, step), count, max(first, last), (1, count))
+    elif form is Range:
+        warn("non-integer range used as index", "Octave:noninteger-range-as-index")
+        return _select_by_number(round_half_away(subscript.full()))
     if is_colon(subscript):
         return Selection(ALL, length, length, (length, 1))
     kind = kind_of(subscript)
@@ -120,7 +123,8 @@ def _select_by_number(numbers: Array) -> Selection:
         listed = positions.tolist()
         whole, least, most = listed == flat.tolist(), min(listed or [1]), max(listed or [0])
     else:
-        whole, least, most = (positions == flat).all(), positions.min(), int(positions.max())
+        whole = not np.count_nonzero(positions != flat)
+        least, most = positions.item(positions.argmin()), positions.item(positions.argmax())
     if not whole or least < 1:
         raise _not_positive(float(flat[(positions != flat) | (positions < 1)][0]))
     positions -= 1

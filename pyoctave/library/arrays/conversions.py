@@ -117,9 +117,6 @@ def complex_array(real: Value, imaginary: Value = None) -> Value:
         return _stored_complex(real)
     if len({shape_of(real), shape_of(imaginary)} - {(1, 1)}) > 1:
         raise OctaveError("complex: dimension mismatch")
-    for part in (real, imaginary):
-        if kind_of(part) == "c" and type(part) is np.ndarray and part.size > 1:
-            raise wrong_type(part, "complex")
     parts = np.broadcast_arrays(floating(real, "complex"), floating(imaginary, "complex"))
     single = is_single(real) or is_single(imaginary)
     result = np.empty(parts[0].shape, SINGLE_COMPLEX if single else COMPLEX, order="F")

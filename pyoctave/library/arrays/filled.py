@@ -10,13 +10,12 @@ import numpy as np
 from pyoctave.errors import OctaveError, invalid_call, out_of_memory
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import dimensions
-from pyoctave.values.convert import array, sparse, wrong_type
+from pyoctave.values.convert import array, sparse
 from pyoctave.values.kinds import (
     DTYPES,
     INTEGER_CLASSES,
     class_of,
     count_of,
-    is_complex,
     is_float,
     is_integer,
     kind_of,
@@ -136,8 +135,6 @@ def eps(*arguments: Value) -> Value:
         return _filled("eps", arguments, "f", math.ulp(1.0), _SINGLE.eps)
     if not is_float(arguments[0]):
         raise OctaveError("eps: X must be of a floating point type")
-    if is_complex(arguments[0]) and count_of(arguments[0]) > 1:
-        raise wrong_type(arguments[0], "eps")
     size = np.abs(array(arguments[0]).real)
     below_overflow = np.minimum(size, np.finfo(size.dtype).max / 1.5)
     return np.where(np.isfinite(size), np.spacing(below_overflow), np.nan)

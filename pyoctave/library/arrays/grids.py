@@ -118,7 +118,7 @@ def ndgrid(x: Value, *others: Value, nargout: int) -> Value:
 
 def _grid(vectors: Sequence[Value]) -> tuple[Value, ...]:
     shape = (*map(count_of, vectors), 1)
-    if len(vectors) > 2:
+    if len(trimmed(shape)) > 2:
         vectors = [x.full() if type(x) is Sparse else x for x in vectors]
     return tuple(rearrange(x, partial(_spread, shape, axis)) for axis, x in enumerate(vectors))
 

@@ -108,10 +108,10 @@ def intersect(a: Value, b: Value, *words: Value) -> Value:
 
     Example: intersect ([1 2 3], [3 1 5])
     """
-    if is_empty(a) or is_empty(b):
-        a, b = checked_sets("intersect", a, b, read_options("intersect", words))
+    first, second = checked_sets("intersect", a, b, read_options("intersect", words))
+    if is_empty(first) or is_empty(second):
         nothing = EMPTY if is_numeric(a) and is_numeric(b) else ""
-        return np.empty((0, 0), CELL) if is_cell(a) else nothing, EMPTY, EMPTY
+        return np.empty((0, 0), CELL) if is_cell(first) else nothing, EMPTY, EMPTY
     pair = Pair("intersect", a, b, words)
     mine, twins = pair.own(False)
     c, ia, ib = pair.outputs(mine[twins >= 0], twins[twins >= 0])

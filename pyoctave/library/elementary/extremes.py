@@ -108,7 +108,7 @@ def _of_pair(extreme: Extreme, a: Value, b: Value) -> Value:
     if "c" not in (x.dtype.kind, y.dtype.kind):
         result = extreme.best(x, y)
     else:
-        result = np.where(extreme.beats(np.abs(y), np.abs(x)) | np.isnan(y), y, x)
+        result = np.where(extreme.beats(np.abs(y), np.abs(x)) | np.isnan(y) & ~np.isnan(x), y, x)
     return sparse(result) if forms == {Sparse} else result
 
 

@@ -115,7 +115,7 @@ def _centres(call: Call, y: Array, bins: Array) -> Array:
         low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
     if low == high:
         return low + (np.arange(count) - (count - 1) // 2)
-    return (2 * np.arange(count) + 1) * (high - low) / (2 * count) + low
+    return ((high - low) * (np.arange(count) + 0.5) + count * low) / count
 
 
 def _bin_counts(y: Array, centres: Array) -> Array:

@@ -7,14 +7,15 @@ from collections.abc import Callable
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.arrays.conversions import sparse_like
 from pyoctave.library.interpolation.piecewise import Piecewise
 from pyoctave.library.interpolation.splines import cubic_spline, monotone_cubic
 from pyoctave.library.numerical import flat, in_precision_of
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, integer, with_axis
 from pyoctave.values.convert import array, cast, doubles
-from pyoctave.values.kinds import count_of, is_integer, is_vector
-from pyoctave.values.model import NA, Array, Value
+from pyoctave.values.kinds import count_of, is_complex, is_integer, is_vector
+from pyoctave.values.model import NA, Array, Sparse, Value
 
 
 def _nearest(x: Array, y: Array) -> Piecewise:
@@ -49,8 +50,6 @@ def _curve(x: Array, y: Array, method: str, side: int) -> Piecewise:
     """The interpolant. Its breaks rise if it is continuous from the right, and else fall."""
     if method.startswith("*"):
         method, x = method[1:], x[0] + (x[1] - x[0]) * np.arange(x.size)
-    if method not in _METHODS:
-        raise OctaveError(f"interp1: invalid METHOD '{method}'")
     may_jump = method in ("linear", "nearest")
     side = side if may_jump else method not in ("previous", "next")
     steps = x[1:] - x[:-1]
@@ -103,9 +102,13 @@ def interp1(*arguments: Value) -> Value:
         raise OctaveError("interp1: minimum of 2 points required in each dimension")
     if places.size != len(data):
         raise OctaveError("interp1: X and Y must have the same number of points")
-    curve = _curve(
-        places, data.reshape(len(data), -1, order="F"), (methods or ["linear"])[-1], side
-    )
+    for method in methods:
+        if method.removeprefix("*") not in _METHODS:
+            raise OctaveError(f"interp1: invalid METHOD '{method}'")
+    if is_complex(at):
+        raise OctaveError("interp1: XI must be real")
+    method = (methods or ["linear"])[-1]
+    curve = _curve(places, data.reshape(len(data), -1, order="F"), method, side)
     curve = Piecewise(curve.breaks, curve.coefficients, data.shape[1:], points_first=True)
     if "pp" in words:
         return curve.structure(*numbers)
@@ -116,7 +119,15 @@ def interp1(*arguments: Value) -> Value:
         inside = (points >= places.min()) & (points <= places.max())
         rows = rows if inside.all() else np.where(inside[:, None], rows, filler)
     result = curve.arranged(rows, array(at).shape)
-    return cast(result, array(y).dtype) if is_integer(y) else in_precision_of(result, *numbers)
+    # A method that only picks elements of Y gives their class.
+    sources = [y] if method.removeprefix("*") in ("nearest", "previous", "next") else numbers
+    if whole := [each for each in sources if is_integer(each) and each is not outside]:
+        return cast(result, whole[0].dtype)
+    return (
+        sparse_like(y, result)
+        if result.ndim == 2 and type(y) is Sparse
+        else in_precision_of(result, *sources)
+    )
 
 
 @builtin("interpft")

@@ -46,6 +46,8 @@ def dot(x: Value, y: Value, dim: Value | None = None) -> Value:
             np.vecdot(np.moveaxis(first, axis, -1), np.moveaxis(second, axis, -1)), axis
         )
         return sparse(result) if type(x) is type(y) is Sparse else result
+    if first.shape == (0, 0) and not axis:
+        return 0.0
     if "c" in first.dtype.kind + second.dtype.kind:
         first, second = floating(first), floating(second)
     return with_axis(floating(times(simplify(first), simplify(second))), axis).sum(
@@ -73,6 +75,8 @@ def cross(x: Value, y: Value, dim: Value | None = None) -> Value:
         raise OctaveError("cross: X and Y must have three elements in dimension DIM")
     if first.shape != second.shape:
         raise OctaveError("cross: X and Y must have the same dimensions")
+    if Sparse in (type(x), type(y)):
+        return sparse(cross(first, second, dim))
     if first.size == 3 and first.dtype is second.dtype is DOUBLE:
         (a, b, c), (d, e, f) = first.ravel().tolist(), second.ravel().tolist()
         return np.array([b * f - c * e, c * d - a * f, a * e - b * d]).reshape(first.shape)

@@ -13,13 +13,21 @@ from pyoctave.display.printf import format_text
 from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, integers, text
-from pyoctave.values.convert import char_matrix, char_rows, doubles, numeric, round_half_away
+from pyoctave.values.convert import (
+    char_matrix,
+    char_rows,
+    doubles,
+    floating,
+    numeric,
+    round_half_away,
+)
 from pyoctave.values.kinds import (
     class_of,
     is_char,
     is_empty,
     is_integer,
     is_logical,
+    is_single,
     kind_of,
     shape_of,
 )
@@ -40,7 +48,7 @@ def _table(who: str, field: str, numbers: Array) -> Value:
 
 
 def _trimmed_lines(printed: str) -> Value:
-    lines = [line.rstrip() for line in printed.removesuffix("\n").split("\n")]
+    lines = [line.rstrip() for line in printed.split("\n") if line]
     margin = min((len(line) - len(line.lstrip()) for line in lines if line), default=0)
     return char_matrix([line[margin:] for line in lines]) if any(lines) else ""
 
@@ -52,8 +60,8 @@ def _as_matrix(value: Value) -> Array:
 
 def _most_digits(numbers: Array) -> int:
     """The digits before the point of the largest finite part; at least 1."""
-    parts = np.abs(np.array([numbers.real, numbers.imag], float))
-    return max(digits_of(parts.max(initial=0, where=np.isfinite(parts))), 1)
+    parts = np.abs(floating(np.array([numbers.real, numbers.imag])))
+    return int(np.log10(parts.max(initial=1, where=np.isfinite(parts)))) + 1
 
 
 def _whole_width(numbers: Array) -> int:
@@ -63,7 +71,7 @@ def _whole_width(numbers: Array) -> int:
 
 def _default_field(numbers: Array) -> str:
     digits = _most_digits(numbers)
-    whole = ((numbers == numbers.round()) | np.isnan(numbers)).all()
+    whole = ((numbers == numbers.round()) | ~np.isfinite(numbers)).all()
     if whole and (digits <= MOST_DIGITS or numbers.dtype.kind == "c"):
         return f"%{_whole_width(numbers)}{'d' if is_integer(numbers) else '.0f'}"
     precision = min(digits + 4, MOST_DIGITS)
@@ -92,7 +100,7 @@ def num2str(value: Value, style: Value = None) -> Value:
     if is_empty(value):
         return ""
     if style is None:
-        field = _default_field(_as_matrix(value))
+        field = _default_field(numeric(value) if is_single(value) else _as_matrix(value))
     elif is_char(style):
         field = text(style, "")
         field = field if type(field) is Quoted else replace_escapes(field)
@@ -108,7 +116,8 @@ def num2str(value: Value, style: Value = None) -> Value:
         printed = format_text("num2str", Quoted(field), [_as_matrix(value).T])
         return _trimmed_lines(printed)
     if kind_of(value) == "c":
-        field += field.replace("%", "%+-", 1) + "i"
+        part = field.rstrip(" ")
+        field = part + part.replace("%", "%+-", 1) + "i" + field[len(part) :]
     return _table("num2str", field, _as_matrix(value))
 
 
@@ -129,7 +138,8 @@ def int2str(value: Value) -> Value:
     if is_empty(value):
         return ""
     numbers = round_half_away(_as_matrix(value).real.astype(float))
-    return _table("int2str", f"%{_whole_width(numbers)}.0f", numbers)
+    width = _whole_width(numbers.astype(np.float32) if is_single(value) else numbers)
+    return _table("int2str", f"%{width}.0f", numbers)
 
 
 def _literal_rows(value: Value, precision: Value) -> list[str]:

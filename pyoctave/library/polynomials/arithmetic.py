@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.arrays.conversions import sparse_like
 from pyoctave.library.numerical import flat, in_precision_of, vector
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, text
 from pyoctave.values.convert import doubles, scalars
 from pyoctave.values.kinds import is_empty, is_float, is_vector, shape_of
-from pyoctave.values.model import DOUBLE, EMPTY, Array, Value
+from pyoctave.values.model import DOUBLE, EMPTY, Array, Sparse, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -56,7 +57,7 @@ def polyval(p: Value, x: Value, fit: Value = EMPTY, mu: Value = None, *, nargout
         at = (at - flat(mu)[0]) / flat(mu)[1]
     y = in_precision_of(_horner(coefficients if coefficients.size else np.zeros(1), at), p, x)
     if nargout < 2:
-        return y
+        return sparse_like(p, y) if y.size == 1 or type(x) is Sparse else y
     if type(fit) is not dict or not {"R", "df", "normr"} <= fit.keys():
         raise invalid_call("polyval")
     powers = np.vander(at.ravel(), coefficients.size)

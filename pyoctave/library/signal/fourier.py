@@ -87,15 +87,21 @@ def declare_transforms(names: str, kind: str) -> None:
         f" The data is cut or padded with zeros to n points.\n\nExample: {one} ([1 2 3 4])",
     )
     def along_one(x: Value, n: Value = EMPTY, dim: Value = None) -> Value:
-        elements = floating(x, one)
-        axis = default_axis(elements.shape)
+        shape = shape_of(x)
+        axis = default_axis(shape)
         if dim is not None:
             complaint = f"{one}: DIM must be a valid dimension along which to perform FFT"
             axis = integer(dim, complaint) - 1
-            if not 0 <= axis < elements.ndim:
+            if not 0 <= axis < len(shape):
                 raise OctaveError(complaint)
-        length = _length(n, elements.shape[axis], f"{one}: number of points (N)")
-        return _transform(one, elements, {axis: length})
+        length = _length(n, shape[axis], f"{one}: number of points (N)")
+        if length == 1 and not is_empty(x):  # one point is its own transform, in any class
+            return rearrange(x, lambda elements: _part(elements, axis, slice(1)))
+        return _transform(
+            one,
+            np.zeros(shape) if is_empty(x) and kind_of(x) in "OV" else floating(x, one),
+            {axis: length},
+        )
 
     @builtin(
         two,

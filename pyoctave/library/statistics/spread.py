@@ -24,7 +24,7 @@ from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
 from pyoctave.values.convert import cast, doubles, floating, numeric
 from pyoctave.values.kinds import count_of, is_empty, is_vector
-from pyoctave.values.model import EMPTY, Array, Value
+from pyoctave.values.model import EMPTY, Array, Sparse, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -100,6 +100,14 @@ def _variance(x: Value, options: Sequence[Value], who: str) -> tuple[Array, Arra
     return samples.reduced(variances), samples.reduced(means)
 
 
+def _stored(x: Value, result: Array, options: Sequence[Value]) -> Value:
+    """Sparse for a sparse matrix, unless it has no dimension with samples to go along."""
+    if type(x) is not Sparse:
+        return result
+    beyond = len(options) > 1 and type(options[1]) is float and options[1] > 2
+    return result if beyond or count_of(x) < 2 else stored_like(x, result)
+
+
 @builtin("var")
 def var(x: Value, *options: Value) -> tuple[Value, Value]:
     """[v, m] = var (x)
@@ -114,7 +122,7 @@ def var(x: Value, *options: Value) -> tuple[Value, Value]:
     Example: var ([2 4 4 6])
     """
     variances, means = _variance(x, options, "var")
-    return stored_like(x, variances), stored_like(x, means)
+    return _stored(x, variances, options), _stored(x, means, options)
 
 
 @builtin("std")
@@ -131,7 +139,7 @@ def std(x: Value, *options: Value) -> tuple[Value, Value]:
     Example: std ([2 4 4 6])
     """
     variances, means = _variance(x, options, "std")
-    return stored_like(x, np.sqrt(variances)), stored_like(x, means)
+    return _stored(x, np.sqrt(variances), options), _stored(x, means, options)
 
 
 def column_deviations(columns: Array, about_median: bool) -> Array:

@@ -102,6 +102,9 @@ def _replace(value: Value, pattern: Value, replacement: Value, overlaps: bool = 
     if not old or is_empty(value):
         return value
     if not isinstance(value, str):
+        if old not in flat_text(value) and value.ndim > 2:
+            return value
+        value = value.reshape(len(value), -1, order="F")
         return char_matrix([_replace(line, old, new, overlaps) for line in char_rows(value)], "\0")
     if not overlaps or old[0] not in old[1:]:
         return value.replace(old, new)

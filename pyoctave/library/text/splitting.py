@@ -36,7 +36,11 @@ def strtok(value: Value, delimiters: Value = WHITESPACE) -> tuple[Value, Value]:
     Example: [word, rest] = strtok ("one two three")
     """
     if not isinstance(delimiters, str):
-        delimiters = "" if is_empty(value) else flat_text(from_codes(delimiters, "strtok"))
+        delimiters = (
+            ""
+            if is_empty(value) or is_empty(delimiters)
+            else flat_text(from_codes(delimiters, "strtok"))
+        )
     delimiters = delimiters or WHITESPACE
     if isinstance(value, str):
         token, rest = _token(value, delimiters)
