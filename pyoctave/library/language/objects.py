@@ -212,32 +212,31 @@ def _describe_member(
     )
 
 
+def _describe_property(member: Member) -> Value:
+    flags = ("Constant", "Dependent", "Transient", "GetObservable", "SetObservable")
+    return _describe_member("meta.property", member, flags, ("Get", "Set"))
+
+
 def _describe(name: str, owner: Class | None) -> Value:
+    """`handle` has no `Class`."""
+
     def make() -> dict[str, Value]:
-        if owner is None:
-            return {"Name": name, "SuperclassList": cell_column([])}
-        parents = {each.name: each for each in owner.parents}
-        fields = sorted(owner.properties.values(), key=lambda each: each.name)
-        functions = sorted(owner.methods.values(), key=lambda each: each.name)
-        return {
-            "Name": name,
-            "Abstract": bool(owner.declared["attributes"].get("Abstract")),
-            "Sealed": bool(owner.declared["attributes"].get("Sealed")),
-            "SuperclassList": cell_column(
-                [_describe(x, parents.get(x)) for x in owner.declared["superclasses"]]
-            ),
-            "PropertyList": cell_column(
-                [
-                    _describe_member(
-                        "meta.property", x, ("Constant", "Dependent", "Transient"), ("Get", "Set")
-                    )
-                    for x in fields
-                ]
-            ),
-            "MethodList": cell_column(
-                [_describe_member("meta.method", x, ("Static", "Sealed"), ("",)) for x in functions]
-            ),
+        declared = owner.declared if owner else {"attributes": {}, "superclasses": ()}
+        known = {each.name: each for each in owner.parents} if owner else {}
+        fields, functions = (owner.properties, owner.methods) if owner else ({}, {})
+        lists = {
+            "SuperclassList SuperClassList SuperClasses": [
+                _describe(x, known.get(x)) for x in declared["superclasses"]
+            ],
+            "PropertyList Properties": [_describe_property(fields[x]) for x in sorted(fields)],
+            "MethodList Methods": [
+                _describe_member("meta.method", functions[x], ("Static", "Sealed"), ("",))
+                for x in sorted(functions)
+            ],
         }
+        record: dict[str, Value] = {"Name": name}
+        record |= {x: bool(declared["attributes"].get(x)) for x in ("Abstract", "Hidden", "Sealed")}
+        return record | {x: cell_column(y) for names, y in lists.items() for x in names.split()}
 
     return Description("meta.class", make)
 

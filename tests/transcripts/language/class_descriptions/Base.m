@@ -1,0 +1,5 @@
+classdef Base < handle
+  properties
+    size = 1;
+  end
+end

@@ -1,0 +1,2 @@
+classdef Derived < Base
+end
