@@ -80,7 +80,18 @@ class Writer:
             f"T(1, {self.index()}, 2)",
             lambda: f"{pick(*REDUCERS)}({self.array(depth - 1)})",
             f"{pick('twice', 'down', 'picky', 'noisy', 'scaled', 'f', 'g')}({x})",
-            pick("s.x", "p(j).x", "box{j}", "rand", "randn", "dot(u, v)", "(z ^ 2)", "size(A, 2)"),
+            pick(
+                "s.x",
+                "p(j).x",
+                "box{j}",
+                "rand",
+                "randn",
+                "randi(j + 1)",
+                "feval(f, i)",
+                "dot(u, v)",
+                "(z ^ 2)",
+                "size(A, 2)",
+            ),
         )
 
     def array(self, depth=2):
@@ -100,6 +111,8 @@ class Writer:
             f"[{number}{pick(',', ';')} {self.scalar(0)}]",
             f"{pick(*ARRAYS)}({self.part()})",
             f"sum({x}, {pick('1', '2')})",
+            pick("zeros(1, j)", "ones(size(A))", "zeros(a)", "size(u)", "T(:, :, j)", "T(1, :, 2)"),
+            f"bsxfun(@{pick('plus', 'max', 'lt')}, {x}, {y})",
             f"find({x} > 1)",
             f"poke({pick(*ARRAYS)}, j)",
         )
@@ -120,8 +133,15 @@ class Writer:
             f"{name} = {pick(*ARRAYS, 's.v', 'box{2}', *SCALARS)}",
             f"{pick('s.x', 's.v(j)', 'p(j).x', 'box{j}', 'box{2}(j)', 'text(j)', 'bytes(j)', 'shared')} = {number}",
             f"{pick('s.v', 'box{2}', 'box{end + 1}')} = {name}",
-            f"[a, {name}] = {pick('both(a, i)', 'size(A)', 'max(u)')}",
-            pick("w(end) = []", "copy = s; s.v(1) = i; report(copy.v)", "a = int8(i)", "b = 1i"),
+            f"[a, {name}] = {pick('both(a, i)', 'size(A)', 'max(u)', 'deal(b, a)')}",
+            pick(
+                f"T(:, {self.part()}, 2) = {number}",
+                "text(1) = []",
+                "w(end) = []",
+                "copy = s; s.v(1) = i; report(copy.v)",
+                "a = int8(i)",
+                "b = 1i",
+            ),
             pick("eval('abs = [5 6 7];')", "eval('c = [c 1];')", "clear a", "u = poke(u, j)"),
         )
 
@@ -132,10 +152,10 @@ class Writer:
         return self.pick(
             f"if {test}\n{body}\nelse\n{self.block(0)}\nend",
             f"if {test}, {self.pick('break', 'continue')}; end",
-            f"for k = {self.pick('1:j', 'j:-1:2', '0:0.5:1', '[4 5]')}\n{body}\nend",
+            f"for k = {self.pick('1:j', 'j:-1:2', '0:0.5:1', '[4 5]', 'u', 'A', 'text', 'c:b', 'box', 'span')}\n{body}\nend",
             f"n{depth} = 0; while n{depth} < 2\nn{depth}++;\n{body}\nend",
             f"n{depth} = 0; do\nn{depth}++;\n{body}\nuntil n{depth} > 1",
-            f"switch j\ncase {self.pick('1', '{2, 3}')}\n{body}\nend",
+            f"switch j\ncase {self.pick('1', '{2, 3}', '{1, u}')}\n{body}\nend",
             f"try\n{body}\ncatch e\ndisp(e.message); continue;\nend",
         )
 

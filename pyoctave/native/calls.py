@@ -6,49 +6,30 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from pyoctave.native import complex, layout, rules, views
-from pyoctave.native.chains import is_list
-from pyoctave.native.forms import (
-    MANY,
-    Boxed,
-    Form,
-    Like,
-    Scalar,
-    Unsupported,
-    is_scalar,
-    like_of,
-    sample_like,
-    sample_of,
-)
-from pyoctave.native.ir import BIT, POINTER, REAL, WORD, Register
+from pyoctave.native import layout
+from pyoctave.native.builtins import Builtins, expected
+from pyoctave.native.forms import Boxed, Form, Unsupported, sample_of
+from pyoctave.native.ir import BIT, POINTER
 from pyoctave.native.objects import python
 from pyoctave.runtime.calls import take
 from pyoctave.runtime.handles import AnonymousHandle, NamedHandle
-from pyoctave.runtime.streams import BATCH
+from pyoctave.runtime.registry import Builtin
 from pyoctave.syntax import tree
-from pyoctave.values.model import Object
+from pyoctave.values.model import FunctionHandle, Object
 
 if TYPE_CHECKING:
     from pyoctave.native.expressions import Expressions
 
 # A built-in that takes no session has no effects, unless it is in one of these areas.
 OUTSIDE_WORLD = ("system", "files", "time", "interactive", "language")
-GIVES_DOUBLE = frozenset(
-    "norm dot det trace nnz numel length ndims rank factorial nchoosek".split()
-)
-GIVES_LOGICAL = frozenset("isempty strcmp isequal isfield ischar isnumeric isreal isscalar".split())
-CONSTRUCTORS = {"zeros": "f", "ones": "f", "false": "b", "true": "b"}
-KEEPS_SHAPE = frozenset("sort cumsum fliplr flipud circshift cross inv".split())
-LARGEST_STRIDED_REDUCTION = 1 << 14  # elements; NumPy sums a larger matrix's rows more quickly
+RANDOM = ("rand", "randn", "randi")
+BROADCASTS = frozenset("plus minus times rdivide ldivide max min lt le eq ne ge gt".split())
 
 
 class Calls:
     def __init__(self, expressions: Expressions) -> None:
-        self.expressions, self.emitter, self.code = (
-            expressions,
-            expressions.emitter,
-            expressions.code,
-        )
+        self.expressions, self.builtins = expressions, Builtins(expressions)
+        self.emitter, self.code = expressions.emitter, expressions.code
 
     def named(
         self, name: str, arguments: Sequence[Any], nargout: int, moved: str = ""
@@ -107,121 +88,40 @@ class Calls:
             taken = (places[0], moved) if can_move and moved in self.emitter.samples else None
             return self._written(definition, self._values(arguments), nargout, {}, taken)
         declared = getattr(function, "builtin", None)
-        if (
-            name in self.emitter.program.streams
-            and declared
-            and nargout == 1
-            and all(getattr(x, "value", 0) == 1 for x in arguments)
-        ):
-            return [self._draw(name)]
-        if not declared or "session" in declared.keywords:
+        if declared and name in ("feval", "bsxfun") and arguments:
+            return self._indirect(name, arguments, nargout)
+        if not declared or (name not in RANDOM and _has_effects(declared)):
             raise Unsupported(f"it calls {name}")
-        if declared.implementation.__module__.split(".")[2] in OUTSIDE_WORLD:
-            raise Unsupported(f"it calls {name}")
-        values = self._values(arguments)
-        if any(
-            isinstance(sample_of(each), (Object, NamedHandle, AnonymousHandle)) for each in values
-        ):
-            raise Unsupported(f"it passes an object or a handle to {name}")
-        if results := self._sizes(name, values, nargout):
+        values, expressions = self._values(arguments), self.expressions
+        if name in RANDOM:
+            if nargout == 1 and (number := self.builtins.random(name, values)):
+                return [number]
+            raise Unsupported(f"it calls {name} for an array")
+        if results := self.builtins.results(name, values, nargout):
             return results
-        if nargout == 1 and (result := self._native(name, values)):
-            return [result]
-        count, guess = self.expressions.constant(nargout), _expected(name, values)
-        result = self.expressions.generic(function, [count, *values], guess)
+        if any(isinstance(sample_of(each), (Object, FunctionHandle)) for each in values):
+            raise Unsupported(f"it passes an object or a handle to {name}")
+        guess = expected(name, values)
+        result = expressions.generic(function, [expressions.constant(nargout), *values], guess)
         if nargout == 1:
             return [result]
-        return [
-            self.expressions.generic(take, [result, self.expressions.constant(k)], guess)
-            for k in range(nargout)
-        ]
+        places = map(expressions.constant, range(nargout))
+        return [expressions.generic(take, [result, place], guess) for place in places]
 
-    def _native(self, name: str, values: list[Form]) -> Form | None:
-        emitter = self.emitter
-        if not values:
-            return emitter.literal(rules.CONSTANTS[name]) if name in rules.CONSTANTS else None
-        if result := complex.operate(emitter, name, values) or self._of_vectors(name, values):
-            return result
-        if name in rules.INTEGERS and len(values) == 1 and is_scalar(values[0]):
-            return Scalar(rules.saturated(emitter.scalar(values[0]).number, name), name)
-        if name in rules.FUNCTIONS and (
-            result := emitter.elementwise(rules.FUNCTIONS[name], values)
+    def _indirect(self, name: str, arguments: Sequence[Any], nargout: int) -> list[Form]:
+        """`feval` of a handle, and `bsxfun` of a built-in that broadcasts by itself."""
+        first, rest = arguments[0], arguments[1:]
+        if type(first) is tree.Handle:
+            function = self.emitter.program.resolve(first.name, self.emitter.unit)
+            if name == "feval" or (
+                first.name in BROADCASTS and hasattr(function, "builtin") and len(rest) == 2
+            ):
+                return self.named(first.name, rest, nargout)
+        elif name == "feval" and isinstance(
+            sample_of(holder := self.expressions.value(first)), FunctionHandle
         ):
-            return result
-        reduction, like = rules.REDUCTIONS.get(name), like_of(values[0])
-        if not reduction or not like or like.kind not in reduction.takes:
-            return None
-        dim = getattr(values[1], "constant", None) if len(values) == 2 else 0
-        if (
-            len(values) > 2
-            or dim not in (0, 1, 2)
-            or (len(values) == 2 and (not dim or name in rules.FUNCTIONS))
-        ):
-            return None
-        if (
-            dim == 2
-            and like.shape[0] > 1
-            and like.shape[0] * like.shape[1] > LARGEST_STRIDED_REDUCTION
-        ):
-            return None
-        return emitter.reduce(reduction, values[0], int(dim))
-
-    def _of_vectors(self, name: str, values: list[Form]) -> Form | None:
-        emitter, kinds = self.emitter, [is_list(x) and like_of(x).kind for x in values]  # type: ignore[union-attr]
-        if name == "find" and kinds == ["b"]:
-            return self.expressions.chains.find(values[0])
-        if (name, kinds) not in (("dot", ["f", "f"]), ("norm", ["f"])):
-            return None
-        listed, result = [emitter.view(each).view for each in values], self.code.space()
-        emitter.require(views.inner_product(self.code, listed[0], listed[-1], result))
-        total = result.load(REAL)
-        if name == "dot":
-            return Scalar(total)
-        emitter.require((total > 1e-280) & (total < 1e280))  # else the squares lost their range
-        return Scalar(rules.intrinsic("sqrt", total))
-
-    def _sizes(self, name: str, values: list[Form], nargout: int) -> list[Form] | None:
-        holder = values[0] if values else None
-        if (
-            type(holder) is not Boxed
-            or getattr(holder.sample, "ndim", 2) != 2
-            or holder.sample is None
-        ):
-            return None
-
-        def extent(axis: int) -> Register:
-            self.emitter.program.in_native += 1
-            return self.expressions.chains.extent(holder, axis)
-
-        if name == "size" and len(values) == 1 and nargout == 2:
-            return [Scalar(extent(axis).to(REAL)) for axis in (0, 1)]
-        if nargout == 1 and name == "size" and len(values) == 2:
-            dim = getattr(values[1], "constant", None)
-            return [Scalar(extent(int(dim) - 1).to(REAL))] if dim in (1, 2) else None
-        if nargout != 1 or len(values) != 1:
-            return None
-        if name == "isempty":
-            return [self.emitter.logical(extent(-1) == 0)]
-        if name == "length":
-            rows, columns = extent(0), extent(1)
-            return [
-                Scalar(
-                    (rows * columns == 0).choose(0, (rows > columns).choose(rows, columns)).to(REAL)
-                )
-            ]
-        axis = {"rows": 0, "columns": 1, "numel": -1}.get(name)
-        return None if axis is None else [Scalar(extent(axis).to(REAL))]
-
-    def _draw(self, name: str) -> Scalar:
-        """The next of the stream's batch. A statement that misses puts back what it drew."""
-        program = self.emitter.program
-        program.draws.append(name)
-        program.in_native += 1
-        used, batch = program.stream_memory(self.code, name)
-        place = used.load(WORD)
-        self.emitter.require(place < BATCH)
-        used.store(place + 1)
-        return Scalar(batch.load(REAL, place * 8))
+            return self.handle(holder, rest, nargout)
+        raise Unsupported(f"it calls {name}")
 
     def _written(
         self,
@@ -248,33 +148,6 @@ class Calls:
         return [Boxed(slot.load(POINTER), sample) for slot, sample in zip(slots, callee.results)]
 
 
-def _expected(name: str, values: Sequence[Form]) -> Any:
-    """The guess for a built-in that Python carries out."""
-    likes = [like_of(each) for each in values]
-    if name in GIVES_LOGICAL and (
-        name != "strcmp" or all(isinstance(sample_of(x), str) for x in values)
-    ):
-        return False
-    if (
-        name in ("exp", "sqrt", "complex")
-        and values
-        and (name == "complex" or complex.is_complex(values[0]))
-    ):
-        return 1j if all(is_scalar(x) or complex.is_complex(x) for x in values) else None
-    if not likes or likes[0] is None or likes[0].kind not in "fb":
-        return 0.0 if name in ("numel", "length", "ndims") else None
-    first = likes[0]
-    if name in GIVES_DOUBLE or (name == "size" and len(values) == 2):
-        return 0.0
-    if (
-        name in CONSTRUCTORS
-        and len(values) <= 2
-        and all(like and like.kind == "f" for like in likes)
-    ):
-        lengths = [int(getattr(each, "constant", None) or MANY) for each in values]
-        return sample_like(Like(CONSTRUCTORS[name], (lengths[0], lengths[-1])))
-    if name in ("min", "max") and len(values) == 1 and first.kind == "f":
-        return 0.0 if 1 in first.shape else Like("f", (1, first.shape[1]))
-    if name == "find" and len(values) == 1 and not first.is_scalar:
-        return Like("f", (1, MANY) if first.shape[0] == 1 else (MANY, 1))
-    return first if name in KEEPS_SHAPE and first.kind == "f" and not is_scalar(values[0]) else None
+def _has_effects(declared: Builtin) -> bool:
+    area = declared.implementation.__module__.split(".")[2]
+    return "session" in declared.keywords or area in OUTSIDE_WORLD

@@ -209,12 +209,10 @@ class Chains:
         others = [colon if listed else each for each, listed in zip(key, lists)]
         if not self.can_slice(holder, others) or (lists == [True] and not is_list(holder)):
             return None
-        view = emitter.view(holder)
-        if lists != [True]:
-            view = self.slice(view, others)
+        view = emitter.view(holder) if lists == [True] else self.slice(holder, others)
         for place, subscript in enumerate(key):
             if lists[place]:
-                view = self._pick(view, place if len(key) == 2 else -1, subscript)
+                view = self._pick(view, place if len(key) > 1 else -1, subscript)
         return view
 
     def find(self, mask: Form) -> View:
@@ -239,14 +237,30 @@ class Chains:
 
     def can_slice(self, holder: Boxed, key: Sequence[Form]) -> bool:
         like = like_of(holder)
-        if not like or like.is_scalar or len(key) not in (1, 2):
+        if len(key) == 3 == getattr(holder.sample, "ndim", 2):
+            if element_kind(holder.sample) not in ("f", "b") or not is_position(key[2]):
+                return False
+        elif not like or like.is_scalar or len(key) not in (1, 2):
             return False
-        if len(key) == 1 and not is_all(key[0]) and 1 not in like.shape:
+        elif len(key) == 1 and not is_all(key[0]) and 1 not in like.shape:
             return False
         return all(is_all(each) or is_position(each) or type(each) is Span for each in key)
 
-    def slice(self, view: View, key: Sequence[Form], writing: bool = False) -> View:
-        emitter, code, shape = self.emitter, self.code, list(view.like.shape)
+    def slice(self, holder: Boxed, key: Sequence[Form], writing: bool = False) -> View:
+        emitter, code = self.emitter, self.code
+        if len(key) == 3:
+            like = Like(element_kind(holder.sample), holder.sample.shape[:2])
+            view, (page,), key = (
+                View(code.space(views.WORDS), like),
+                self.positions(key[2:]),
+                key[:2],
+            )
+            emitter.require(
+                views.page_of(code, holder.item, emitter.dtype(like.kind), page, view.view)
+            )
+        else:
+            view = emitter.view(holder)
+        shape = list(view.like.shape)
         if len(key) == 1 and is_all(key[0]):
             with code.when(~views.flatten(code, view.view)):
                 if writing:
@@ -274,8 +288,10 @@ def _typical(cells: Any, key: Sequence[Form]) -> Any:
     place = getattr(key[0], "constant", None) if len(key) == 1 else None
     if place is not None and 1 <= place <= cells.size:
         return cells.T.item(int(place) - 1)
-    first, last = cells.flat[0], cells.flat[-1]
-    return first if type(first) is type(last) and not isinstance(first, str) else None
+    some = [*cells.flat[:4], cells.flat[-1]]
+    if {type(each) for each in some} == {float, np.ndarray}:  # an array's code serves a scalar too
+        some = [each for each in some if type(each) is np.ndarray]
+    return some[0] if len(set(map(type, some))) == 1 and not isinstance(some[0], str) else None
 
 
 def _expected(sample: Any, key: Sequence[Form]) -> Any:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from pyoctave.native import objects, rules, views
+from pyoctave.native import objects, rules, turns, views
 from pyoctave.native.forms import (
     Boxed,
     Form,
@@ -19,8 +19,8 @@ from pyoctave.native.forms import (
     Like,
     Pair,
     Scalar,
-    Unsupported,
     Span,
+    Unsupported,
     View,
     is_scalar,
     like_of,
@@ -72,6 +72,7 @@ class Emitter:
         self.samples: dict[str, Any] = {}  # a guess for each variable
         self.observed: dict[str, Any] = {}  # the variables' values when the compiling began
         self.temporaries = Slots(code, "temporaries")
+        self.iterators = Slots(code, "iterators")
         self.miss = ""
         self.counts: dict[str, int] = {}  # nargin and nargout, where they are known
 
@@ -155,7 +156,7 @@ class Emitter:
     def progression(self, span: Span) -> tuple[Register, Register, Register]:
         """The first number, the step and the count of a range of whole numbers."""
         step = (span.step or self.literal(1.0)).number
-        count = objects.range_length(self.code, span.start.number, step, span.stop.number)
+        count = turns.range_length(self.code, span.start.number, step, span.stop.number)
         self.require(count >= 0)
         return span.start.number, step, count
 

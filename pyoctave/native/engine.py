@@ -11,7 +11,7 @@ import llvmlite
 import llvmlite.binding as llvm
 
 from pyoctave.cache import cached
-from pyoctave.native import layout, views  # noqa: F401  (declares its routines)
+from pyoctave.native import layout, turns, views  # noqa: F401  (they declare the routines)
 from pyoctave.native.ir import POINTER, Module, Routine
 
 

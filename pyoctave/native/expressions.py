@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from pyoctave.compiler.operators import LONGEST_CHAIN, left_chain, literal_number, ungrouped
@@ -45,7 +47,8 @@ LARGEST_LITERAL = 64  # elements
 class Expressions:
     def __init__(self, emitter: Emitter) -> None:
         self.emitter, self.code = emitter, emitter.code
-        self.chains, self.calls = Chains(self), Calls(self)
+        self.chains = Chains(self)
+        self.calls = Calls(self)
 
     def value(self, node: Any) -> Form:
         emitter, node = self.emitter, ungrouped(node)
@@ -130,6 +133,9 @@ class Expressions:
 
     def matching(self, subject: Any, label: Any) -> Register:
         """Whether a `case` takes the subject of its `switch`."""
+        if type(label) is tree.Matrix and label.braces and len(label.rows) == 1:
+            if all(type(each) in (tree.String, tree.Number) for each in label.rows[0]):
+                return reduce(or_, [self.matching(subject, each) for each in label.rows[0]])
         first, second = self.value(subject), self.value(label)
         if is_scalar(first) and is_scalar(second):
             return self.emitter.scalar(first).number == self.emitter.scalar(second).number

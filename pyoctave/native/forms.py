@@ -44,6 +44,7 @@ class View(NamedTuple):
     view: Register
     like: Like
     slot: Register | None = None
+    measures: Like | None = None  # for the result of `size`, the guess for its argument
 
 
 class Fused(NamedTuple):

@@ -67,8 +67,11 @@ class Callee(Statements):
         self._end(failures, -1, True)
         code.enter(self.abandon)
         self._end(failures, FAILURE, False)
-        self.variables.declare()
-        self.temporaries.declare()
+        for slots in self._all_slots():
+            slots.declare()
+
+    def _all_slots(self) -> tuple[Slots, ...]:
+        return self.temporaries, self.iterators, self.variables
 
     def _check(self, node: Any, count: int, outputs: Sequence[str]) -> None:
         names = {each.name for each in node.parameters}.union(outputs)
@@ -84,8 +87,8 @@ class Callee(Statements):
     def _end(self, failures: Register, change: int, success: bool) -> None:
         count = failures.load(WORD) + change
         failures.store((count < 0).choose(0, count))
-        self.temporaries.empty(self.temporaries.most)
-        self.variables.empty(self.variables.most)
+        for slots in self._all_slots():
+            slots.empty(slots.most)
         self.code.give(success)
 
     def slot(self, name: str) -> Register:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from pyoctave.runtime.handles import AnonymousHandle, NamedHandle
+from pyoctave.runtime.loops import turns_of
 from pyoctave.values.model import (
     DOUBLE,
     LOGICAL,
@@ -57,6 +58,7 @@ OBJECTS = {
     "False": False,
     "Exception": Exception,
     "dot": np.ndarray.dot,
+    "turns_of": turns_of,
     "doubles": DOUBLE,
     "logicals": LOGICAL,
     **{
@@ -67,7 +69,7 @@ OBJECTS = {
 C_FUNCTIONS = """Py_IncRef Py_DecRef PyFloat_FromDouble PyComplex_FromDoubles
     PyLong_AsSsize_t PyType_IsSubtype
     PyErr_Occurred PyErr_ExceptionMatches PyErr_Clear PyErr_CheckSignals PyEval_SaveThread
-    PyEval_RestoreThread PyObject_Vectorcall PyIter_Next PyDict_GetItemWithError PyDict_SetItem
+    PyEval_RestoreThread PyObject_Vectorcall PyIter_Next PyDict_GetItemWithError PyDict_SetItem PyDict_Copy
     PyUnicode_GetLength PyUnicode_ReadChar PyUnicode_FromOrdinal PyFunction_GetCode
     PyFunction_GetClosure""".split()
 

@@ -65,13 +65,15 @@ class NativeLoop(Statements):
         if type(node) is not tree.For:
             self.repeat(node, after, each_turn)
         elif type(node.target) is tree.Name:
-            self.turns(body)
+            self.body_of(body)
         else:
             raise Unsupported("its variable is indexed")
         code.enter(after)
         code.give(FINISHED)
         code.enter(self.abandon)
+        self.iterators.empty(self.iterators.most)
         code.give(FAILED)
+        self.iterators.declare()
         self.temporaries.declare()
 
     def is_nested(self, node: Any) -> bool:

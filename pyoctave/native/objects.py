@@ -216,21 +216,6 @@ def set_complex(code: Code, slot: Register, real: Register, imaginary: Register)
     code.give(new)
 
 
-@routine(WORD, REAL, REAL, REAL)
-def range_length(code: Code, start: Register, step: Register, stop: Register) -> None:
-    """For whole numbers, up to a limit that is not within rounding of one; FAILED for others."""
-    first, stride = start.to(WORD), step.to(WORD)
-    sizes = [code.call(REAL, "llvm.fabs.f64", each) < 1e9 for each in (start, step, stop)]
-    exact = (first.to(REAL) == start) & (stride.to(REAL) == step) & (stride != 0)
-    code.give_if(~(exact & sizes[0] & sizes[1] & sizes[2]), FAILED)
-    floor = code.call(REAL, "llvm.floor.f64", stop)
-    fraction = stop - floor
-    code.give_if((fraction != 0) & ((fraction < 1e-4) | (fraction > 1 - 1e-4)), FAILED)
-    span = floor.to(WORD) + ((fraction != 0) & (stride < 0)).to(WORD) - first
-    code.give_if((span != 0) & ((span < 0) != (stride < 0)), 0)
-    code.give(span / stride + 1)
-
-
 # Elements
 
 
@@ -312,6 +297,17 @@ def field_of(code: Code, item: Register, name: Register) -> None:
     """A borrowed reference to a field of a scalar struct, or null."""
     code.give_if(~is_a(item, "dict"), None)
     code.give(code.call(POINTER, "PyDict_GetItemWithError", item, name))
+
+
+@routine(POINTER, POINTER)
+def own_struct(code: Code, slot: Register) -> None:
+    """What the slot holds, after replacing a shared scalar struct by a copy."""
+    item = slot.load(POINTER)
+    with code.when(is_a(item, "dict") & ~is_unshared(item)):
+        copy = code.call(POINTER, "PyDict_Copy", item)
+        with code.when(copy != code.operand(None)):
+            adopt(code, slot, copy)
+    code.give(slot.load(POINTER))
 
 
 @routine(BIT, POINTER)

@@ -6,14 +6,24 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyoctave.compiler.operators import ungrouped
-from pyoctave.native import objects
+from pyoctave.native import objects, turns
 from pyoctave.native.emitter import Emitter
 from pyoctave.native.expressions import Expressions
-from pyoctave.native.forms import Scalar, Span, Unsupported, is_array_sample, sample_of
-from pyoctave.native.ir import REAL, WORD, Register
+from pyoctave.native.forms import (
+    Form,
+    Like,
+    Span,
+    Unsupported,
+    is_array_sample,
+    like_of,
+    sample_like,
+    sample_of,
+)
+from pyoctave.native.ir import WORD, Register
 from pyoctave.native.stores import Stores
-from pyoctave.runtime.loops import EMPTY_ROW
+from pyoctave.runtime.loops import EMPTY_ROW, turns_of
 from pyoctave.syntax import tree
+from pyoctave.values.model import Range
 
 _NAMES = {tree.Try: "try", tree.UnwindProtect: "unwind_protect", tree.Declare: "a declaration"}
 
@@ -103,7 +113,7 @@ class Statements(Emitter):
                 ):
                     self.samples[name] = sample
 
-    def turns(self, body: Callable[[], None]) -> None:
+    def body_of(self, body: Callable[[], None]) -> None:
         """Emit a loop's body, and again if a variable that it took for a real scalar became more."""
         before, mark = dict(self.samples), self.program.mark(self.code)
         body()
@@ -141,7 +151,7 @@ class Statements(Emitter):
 
         if not is_while and self.is_nested(node):
             code.jump(first)
-        self.turns(body)
+        self.body_of(body)
 
     def is_nested(self, node: Any) -> bool:
         return True
@@ -153,39 +163,53 @@ class Statements(Emitter):
         self.code.jump(head)
 
     def _for(self, node: tree.For, after: str) -> None:
-        """Over a range of whole numbers. Any other is one step, which has a `Loop` of its own."""
-        code, started, head = self.code, self.code.label(), self.code.label()
-        state, begun = code.space(3), []
+        """Should its start miss, the whole loop is one step, with a `Loop` of its own."""
+        code, started, head, ending = self.code, *(self.code.label() for _ in range(3))
+        state, slot, guesses = code.space(4), self.iterators.take(), []
 
         def begin() -> None:
-            span = self.expressions.value(node.values)
-            if type(span) is not Span or node.key or type(node.target) is not tree.Name:
-                raise Unsupported("it is a loop over something other than a range of whole numbers")
-            for place, part in enumerate(self.progression(span)):
-                state.store(part, 8 * place)
-            with code.when(state.load(WORD, 16) == 0):
-                objects.share(code, self.slot(node.target.name), self.constant(EMPTY_ROW))
+            if node.key or type(node.target) is not tree.Name:
+                raise Unsupported("its variable is indexed, or is a pair")
+            source = self.expressions.value(node.values)
+            state.store(slot, 24)
+            if type(source) is Span:
+                step = source.step or self.literal(1.0)
+                self.require(
+                    turns.begin_range(
+                        code, state, source.start.number, step.number, source.stop.number
+                    )
+                )
+                with code.when(state.load(WORD, 16) == 0):
+                    objects.share(code, self.slot(node.target.name), self.constant(EMPTY_ROW))
+            else:
+                objects.share(code, slot, self.expressions.generic(turns_of, [source]).item)
+                state.store(objects.FAILED, 16)
             self.temporaries.empty(self.temporaries.used)
             code.jump(started)
-            begun.append(node.target.name)
+            guesses.append(self._turn_guess(node, source))
 
         def body() -> None:
             code.enter(head)
-            left = state.load(WORD, 16)
-            code.require(left > 0, after)
             code.require(objects.poll(code), self.abandon)
-            current = Scalar(state.load(REAL))
-            state.store(current.number + state.load(REAL, 8))
-            state.store(left - 1, 16)
-            self.store(self.slot(begun[0]), current)
-            self.samples[begun[0]] = sample_of(current)
-            self.inside(node.body, after, head)
+            code.require(turns.next_turn(code, state, self.slot(node.target.name)), ending)
+            self.samples[node.target.name] = guesses[0]
+            self.inside(node.body, ending, head)
 
         self.simple(node, begin, after)
-        if begun:
+        if guesses:
             code.jump(after)
             code.enter(started)
-            self.turns(body)
+            self.body_of(body)
+            code.enter(ending)
+            code.require(turns.end_turns(code, slot), self.abandon)
+
+    def _turn_guess(self, node: tree.For, source: Form) -> Any:
+        like, sample = like_of(source), sample_of(source)
+        if like:
+            return sample_like(Like(like.kind, (like.shape[0], 1)))
+        if type(ungrouped(node.values)) is tree.Colon or type(sample) is Range:
+            return 0.0
+        return "?" if isinstance(sample, str) else self.observed.get(node.target.name)
 
 
 def _refuse_switch() -> None:

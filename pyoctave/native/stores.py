@@ -31,7 +31,7 @@ from pyoctave.native.rules import INTEGERS, saturated
 from pyoctave.syntax import tree
 from pyoctave.values.model import Object, StructArray
 from pyoctave.values.storage import UNSHARED
-from pyoctave.values.targets import assign_chain
+from pyoctave.values.targets import assign1, assign2, assign_chain
 
 Link = tuple[str, Any]  # a kind, and what `Chains.key` gives
 
@@ -106,6 +106,8 @@ class Stores:
             value = self._ready(value, links[-1][0] == "(", may_overlap)
         miss, general, done = emitter.miss, code.label(), code.label()
         emitter.miss = general
+        if links[0][0] == ".":
+            root = Boxed(objects.own_struct(code, emitter.slot(name)), root.sample)
         if value is not None and self._in_place(root, links, value):
             emitter.program.in_native += 2
             emitter.program.in_python -= 1
@@ -172,6 +174,14 @@ class Stores:
 
     def _write_elements(self, holder: Boxed, key: Sequence[Form], value: Form) -> bool:
         emitter, code, like = self.emitter, self.code, like_of(value)
+        if sample_of(value) is None and type(value) is Boxed and element_kind(holder.sample) == "f":
+            one = all(map(is_position, key))  # a wrong guess only takes the general way
+            value = (
+                emitter.scalar(value, exact=True)
+                if one
+                else Boxed(value.item, Like("f", (1, MANY)))
+            )
+            like = like_of(value)
         kind = element_kind(holder.sample) if holder.sample is not None else like and like.kind
         if type(value) is Scalar and kind in INTEGERS:
             value = Scalar(saturated(value.number, kind), kind)
@@ -194,7 +204,7 @@ class Stores:
         ):
             return False
         self._require_own(holder, "")
-        target = self.chains.slice(emitter.view(holder), key, writing=True)
+        target = self.chains.slice(holder, key, writing=True)
         size = 8 if kind == "f" else 1
         emitter.require(
             views.assign(code, target.view, self._source(value, kind), size, int(len(key) == 1))
@@ -219,6 +229,9 @@ class Stores:
                 (kind, next(rest) if kind == "." else tuple([next(rest) for _ in range(count)]))
                 for kind, count in shape
             ]
+            if len(steps) == 1 and steps[0][0] == "(" and len(keys) in (1, 2):
+                quick: Any = assign1 if len(keys) == 1 else assign2
+                return quick(new, *keys, name, references, x)
             return assign_chain(new, steps, name, references, x)
 
         if type(value) is View:

@@ -75,6 +75,15 @@ def view_of(code: Code, item: Register, dtype: Register, view: Register) -> None
     code.give(True)
 
 
+@routine(BIT, POINTER, POINTER, REAL, POINTER)
+def page_of(code: Code, item: Register, dtype: Register, page: Register, view: Register) -> None:
+    """A view of `item(:, :, page)`."""
+    first = objects.element(code, item, dtype, code.holding([1.0, 1.0, page]), 3)
+    code.give_if(first == code.operand(None), False)
+    write(view, (first, *pair(item, SHAPE), *pair(item, STRIDES)))
+    code.give(True)
+
+
 @routine(VOID, POINTER, POINTER, WORD, WORD)
 def view_over(
     code: Code, view: Register, data: Register, rows: Register, columns: Register

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
@@ -72,6 +72,12 @@ def range_values(
         first, stride = int(start), int(step) or 1
         return map(float, range(first + begin * stride, first + end * stride, stride))
     return (last if k == count - 1 else start + k * step for k in range(begin, end))
+
+
+def turns_of(*source: Value) -> Iterator[Value]:
+    """The turns over a value, or over a start, step and stop. Raises where there are none."""
+    loop: Any = Loop(None, "")  # type: ignore[arg-type]
+    return iter(loop.over(*source) if len(source) == 1 else loop.over_range(*source))
 
 
 def fields_of(struct: Value) -> list[tuple[str, Value]]:

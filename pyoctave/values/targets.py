@@ -15,11 +15,12 @@ import numpy as np
 
 from pyoctave.errors import OctaveError, nonconformant
 from pyoctave.values.assignment import assign, delete, store, with_fields
-from pyoctave.values.convert import cell, field_names, items, simplify, struct_array
+from pyoctave.values.convert import cell, char_row, field_names, items, simplify, struct_array
 from pyoctave.values.indexing import cannot_index, index, index_steps, quick_selector
 from pyoctave.values.kinds import count_of, is_cell, is_empty, is_struct, shape_of, type_name
 from pyoctave.values.model import (
     CELL,
+    CHAR,
     COMPLEX,
     DOUBLE,
     EMPTY,
@@ -60,11 +61,16 @@ def assign1(value: Value, i: Value, name: str, references: int, x: Any) -> Value
                     return value
                 if (longer := _appended(x, i, value, references == UNSHARED)) is not None:
                     return longer
+            if i == 1 and x.shape == (1, 0) and x.dtype is CHAR and isinstance(value, str):
+                if len(value) == 1:
+                    return value
         if references == UNSHARED and x.ndim == 2 and 1 in x.shape:
             key = (ALL, quick_selector(i, x.size))
             if _write(x, key if len(x) == 1 else key[::-1], value):
                 return x
     elif type(i) is float and i.is_integer() and i > 0:
+        if value is None and isinstance(x, str) and i <= len(x):
+            return type(x)(x[: int(i) - 1] + x[int(i) :]) or char_row("")
         if type(x) is float and form is float and i <= 2:
             return value if i == 1 else np.array([[x, value]])
         if isinstance(x, str) and isinstance(value, str) and len(value) == 1 and i <= len(x) + 1:
