@@ -1,5 +1,6 @@
 """The native tier gives what bytecode gives, and says what it did."""
 
+import io
 import signal
 import threading
 
@@ -16,9 +17,10 @@ def test_random_loops_agree_on_both_tiers(seed):
 
 
 def explanation(code):
-    with Session(native="always", explain_native=True) as session, session.capture() as output:
+    output = io.BytesIO()
+    with Session(stdout=output, stderr=output, native="always", explain_native=True) as session:
         session.eval(code)
-    return output.text
+    return output.getvalue().decode()
 
 
 def test_explains_what_stays_in_bytecode():

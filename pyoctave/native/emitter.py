@@ -25,6 +25,7 @@ from pyoctave.native.forms import (
     is_scalar,
     like_of,
 )
+from pyoctave.native.hot import LARGE
 from pyoctave.native.ir import BIT, HALF, POINTER, REAL, VOID, Code, Register
 from pyoctave.native.kernels import Kernel, parts
 from pyoctave.native.objects import python
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
     from pyoctave.native.program import Program
 
 DTYPES = {"f": DOUBLE, "b": LOGICAL, "O": CELL, "c": COMPLEX} | {x: CLASSES[x] for x in INTEGERS}
-LARGE = 50_000  # elements; temporaries of this size no longer fit in the nearer caches
 UNBOXERS = {"f": objects.real_of, "b": objects.logical_of, "S": objects.character_of}
 
 

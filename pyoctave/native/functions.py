@@ -37,6 +37,7 @@ class Callee(Statements):
         self.variables, self.slots = Slots(code, "variables"), dict[str, Register]()
         self.results = results  # a guess for each
         self.is_called_again = False
+        self.saving = 0.0  # seconds a call, outside its loops
         self.failures = program.counter()
         self.draws: set[str] = set()
         self.shared: set[str] = set()  # its global and persistent variables, which it may only read

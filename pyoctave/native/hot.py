@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyoctave.runtime.loops import Loop
+from pyoctave.runtime.loops import Loop, range_values
 from pyoctave.runtime.traces import running_locations
 from pyoctave.runtime.units import Unit
 from pyoctave.values.kinds import shape_of
@@ -25,16 +25,16 @@ if TYPE_CHECKING:
     from pyoctave.native.tier import NativeTier
 
 # In seconds, as measured. Only their proportions matter.
-LOADING, COMPILING = 0.06, 0.02
-ENTERING = 10e-6  # a loop that takes less each time is not worth entering
-ON_SCALAR, ON_ARRAY = 0.25e-6, 1.5e-6  # the most that is saved on an operation, if it is small
+LOADING, COMPILING, EACH_LINE = 0.06, 0.015, 6e-6  # of IR
+ENTERING = 8e-6  # a loop that takes less each time is not worth entering
+MOST_SAVED = 50e-6  # on a turn, unless it works on large arrays
 BATCH = 0.001
 WARM = 0.002  # before this, a loop's time says little
 
+LARGE = 50_000  # elements; temporaries of this size no longer fit in the nearer caches
 FEW_TURNS = 16
-MOST_VERSIONS = 4
+MOST_VERSIONS = 3
 WARM_CALLS = 2000
-LEAST_SHARE = 0.15
 
 
 class HotLoop(Loop):
@@ -42,14 +42,16 @@ class HotLoop(Loop):
         super().__init__(unit, key)
         self.tier = tier
         self.seconds = 0.0  # in bytecode
-        self.entries = self.inner_turns = self.versions = 0
+        self.own_turns = self.inner_turns = 0  # in bytecode; the second counts all loops inside
+        self.entries = self.versions = 0
         self.draft: Any = None  # generated, but not loaded
         self.compiled: Any = None
-        self.declined = False
         self.is_brief = False  # its runs have been too short to be worth entering, or even timing
+        self.declined = False
 
     def turns(self) -> Iterable[Any]:
         if self.is_brief:
+            self._add_turns(2)
             return chain(repeat(True, FEW_TURNS), self._later_turns())
         return self._watched(super().turns(), 0)
 
@@ -57,13 +59,18 @@ class HotLoop(Loop):
         yield from self._watched(super().turns(), 0)
 
     def counted(self, start: float, step: float, count: int, last: float) -> Iterable[Value]:
-        return self._watched(super().counted(start, step, count, last), count)
+        return self._watched(range_values(start, step, count, last), count)
 
     def listed(self, value: Value) -> Iterable[Value]:
         return self._watched(super().listed(value), shape_of(value)[1])
 
+    def _add_turns(self, turns: int) -> None:
+        self.own_turns += turns
+        self.tier.turns += turns
+
     def _watched(self, turns: Iterable[Value], count: int) -> Iterable[Value]:
         if self.declined or (self.is_brief and 0 < count <= FEW_TURNS):
+            self._add_turns(min(count, FEW_TURNS))
             return turns
         self.entries += 1
         return chain.from_iterable(self._batches(iter(turns), count))
@@ -75,49 +82,50 @@ class HotLoop(Loop):
             began, native, before = perf_counter(), tier.native_seconds, tier.turns
             if self.compiled or (self.seconds > tier.warm and self._compiles(ahead)):
                 finished = self._run(turns)
-                tier.native_seconds = native + perf_counter() - began
+                self._add_turns(1)
+                tier.native_seconds = native + perf_counter() - began - ENTERING / 2
                 if finished:
                     return
                 continue
             first = next(turns, None)
             if first is None:
                 return
-            batch, first, began = chain((first,), islice(turns, size - 1)), None, perf_counter()
+            batch, first = chain((first,), islice(turns, size - 1)), None
+            began, loaded = perf_counter(), tier.loaded()
             tier.in_batch += 1
             try:
                 yield batch
             finally:  # also after `break`
                 took, taken = perf_counter() - began, min(size, left) if left else size
-                in_bytecode = took - (tier.native_seconds - native)
                 tier.in_batch -= 1
-                tier.turns += taken
-                self.seconds += in_bytecode
+                self._add_turns(taken)
                 self.inner_turns += tier.turns - before
+                spent = took - (tier.native_seconds - native)
+                if loaded != tier.loaded():  # most of that time will not come again
+                    spent = min(spent, (tier.turns - before) * ENTERING)
+                self.seconds += max(spent, 1e-9)
             left = max(left - size, 0)
-            ahead = left * in_bytecode / taken if size > 1 else 0.0  # a first turn loads built-ins
+            ahead = left * spent / taken if size > 1 else 0.0
             size *= 4 if took < BATCH else 1 + (size == 1)
         yield turns
 
     def _compiles(self, ahead: float) -> bool:
         """Compile the loop if that now pays, given an estimate of its time still to come."""
         tier, forced = self.tier, self.tier.mode == "always"
-        expected = max(ahead, 3 * self.seconds)
-        if not forced:
-            if tier.in_batch and self.seconds + ahead < COMPILING:
-                return False  # the loop around this one may yet be compiled, and this with it
-            if self.seconds < ENTERING * self.entries:
-                self.is_brief = True
-                self._start_counting()
-                return False
-            if expected < tier.cost():
-                return False
+        growth = max(ahead / self.seconds, 3)  # what is to come, over what has been
+        if not forced and not self._may_pay(ahead, growth):
+            return False
         where = ("loop", self.unit, self.place[0])
         self.draft = self.draft or tier.generate(*where, self._generate)
-        if self.draft and not forced and self.draft.share < LEAST_SHARE:
-            reasons, self.draft = self.draft.program.reasons, None
-            tier.report(*where, "not compiled: little would be gained", reasons)
-        self.declined = self.draft is None
-        if self.declined or not (forced or expected * self._share() > tier.cost()):
+        if self.draft and not forced:
+            saving = self._saving()
+            if saving < 0.03 * self.seconds:
+                reasons, self.draft = self.draft.program.reasons, None
+                tier.report(*where, "not compiled: little would be gained", reasons)
+            elif saving * growth < tier.cost() + EACH_LINE * self.draft.program.module.size():
+                return False
+        if self.draft is None:
+            self.declined = True
             return False
         self.draft.load()
         self.compiled, self.draft = self.draft, None
@@ -125,15 +133,33 @@ class HotLoop(Loop):
         tier.report(*where, "compiled", self.compiled.program.reasons)
         return True
 
-    def _share(self) -> float:
-        """How much of the time native code would save. Of time inside NumPy it saves little."""
+    def _may_pay(self, ahead: float, growth: float) -> bool:
+        """What can be told without generating the code."""
+        tier = self.tier
+        if tier.in_batch and self.seconds + ahead < COMPILING:
+            return False  # the loop around this one may yet be compiled, and this with it
+        if self.seconds < ENTERING * self.entries:
+            self.is_brief = True
+            self._start_counting()
+            return False
+        if self.seconds * growth < tier.cost():
+            return False
+        if self.inner_turns * MOST_SAVED * growth > tier.cost():
+            return True
+        values = map(tier.session.frame.get, tier.session.frame.names())
+        return ahead > 3 * tier.cost() and any(getattr(each, "size", 0) > LARGE for each in values)
+
+    def _saving(self) -> float:
+        """How much of the time so far native code would have saved."""
         program = self.draft.program
-        each_turn = program.in_native * ON_SCALAR + program.on_arrays * ON_ARRAY
-        overhead = self.inner_turns * each_turn / self.seconds
-        return min(self.draft.share, overhead + 0.3 * program.fuses_large_arrays)
+        saved = sum(
+            unit.namespace[key].own_turns * each for (unit, key), each in program.savings.items()
+        )
+        saved += 0.3 * self.seconds * program.fuses_large_arrays
+        return min(saved - self.entries * ENTERING / 2, self.draft.share * self.seconds)
 
     def _start_counting(self) -> None:
-        self.seconds, self.entries, self.inner_turns = 0.0, 1, 0
+        self.seconds, self.entries, self.inner_turns = 1e-9, 1, 0
 
     @property
     def place(self) -> tuple[int, ...]:
@@ -190,7 +216,7 @@ class HotFunction:
             *self.where,
             lambda running, x: running.CompiledFunction(x, definition, arguments, nargout),
         )
-        if not self.compiled or (self.compiled.share < LEAST_SHARE and not forced):
+        if not self.compiled or (self.compiled.share < 0.15 and not forced):
             self.replace(self.function)
         elif forced or not tier.is_loading():
             self.compiled.load()

@@ -126,6 +126,9 @@ class Module:
         self.functions: dict[str, Code] = {}
         self.declarations: dict[str, str] = {}
 
+    def size(self) -> int:
+        return sum(len(code.lines) for code in self.functions.values())
+
     def text(self) -> str:
         declared = [line for name, line in self.declarations.items() if name not in self.functions]
         return "\n".join([*declared, *(code.text() for code in self.functions.values())])

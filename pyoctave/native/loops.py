@@ -65,7 +65,7 @@ class NativeLoop(Statements):
         if type(node) is not tree.For:
             self.repeat(node, after, each_turn)
         elif type(node.target) is tree.Name:
-            self.body_of(body)
+            self.body_of(node, body)
         else:
             raise Unsupported("its variable is indexed")
         code.enter(after)

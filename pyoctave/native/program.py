@@ -16,6 +16,7 @@ from pyoctave.values.model import FunctionHandle
 
 MOST_FUNCTIONS = 120  # callees and kernels, which bounds the time to compile
 MOST_RETRIES = 6
+ON_SCALAR, ON_ARRAY = 0.15e-6, 1.2e-6  # seconds saved on an operation, and more on a small array
 
 
 class Counter:
@@ -41,6 +42,9 @@ class Program:
         self.reasons: dict[int, str] = {}  # by line, why a statement stays in bytecode
         self.in_native = self.in_python = 0  # operations, for judging whether it is worth it
         self.on_arrays = 0  # the native ones that bytecode would need NumPy for
+        self.savings: dict[
+            tuple[Unit, str], float
+        ] = {}  # seconds a turn, for each loop in the code
         self.retries = 0
         self.fuses_large_arrays = False
         named = session.state(Streams).named
@@ -60,14 +64,25 @@ class Program:
         used: Any = stream.used.obj
         return code.address(used.ctypes.data), code.address(stream.batch.ctypes.data)
 
+    def unassigned_saving(self) -> float:
+        """Of the code so far, that which is in no finished loop."""
+        return self.in_native * ON_SCALAR + self.on_arrays * ON_ARRAY - sum(self.savings.values())
+
     # Taking code back
 
     def mark(self, code: Code | None) -> tuple[Any, ...]:
         lines = code.lines if code else []
-        return lines, len(lines), len(self.module.functions), self.in_native, self.in_python
+        return (
+            lines,
+            len(lines),
+            len(self.module.functions),
+            self.in_native,
+            self.in_python,
+            self.on_arrays,
+        )
 
     def rewind(self, mark: tuple[Any, ...]) -> None:
-        lines, count, functions, self.in_native, self.in_python = mark
+        lines, count, functions, self.in_native, self.in_python, self.on_arrays = mark
         del lines[count:]
         while len(self.module.functions) > functions:
             self.module.declarations.pop(self.module.functions.popitem()[0], None)
@@ -111,6 +126,7 @@ class Program:
                 raise Unsupported(f"it calls {definition.name}, where {problem}") from None
         else:
             self.callees[key].is_called_again = True
+            self.in_native += round(self.callees[key].saving / ON_SCALAR)
         self.draws += self.callees[key].draws
         return self.callees[key]
 
@@ -123,10 +139,12 @@ class Program:
         results: list[Any],
     ) -> None:
         """A function's calls of itself need guesses for its results before those are known."""
-        mark, draws = self.mark(None), len(self.draws)
+        mark, draws, saving = self.mark(None), len(self.draws), self.unassigned_saving()
         self.callees[key] = callee = Callee(self, definition, list(results))
         callee.emit(self.tree_of(definition), samples, captured)
         callee.draws, callee.samples = set(self.draws[draws:]), {}
+        callee.saving = max(self.unassigned_saving() - saving, 0) + 4 * ON_SCALAR
+        self.in_native += 4  # the call itself
         differ = list(map(_sort_of, results)) != list(map(_sort_of, callee.results))
         if callee.is_called_again and differ and self.may_retry():
             self.rewind(mark)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyoctave.compiler.operators import ungrouped
+from pyoctave.compiler.statements import loop_key
 from pyoctave.native import objects, turns
 from pyoctave.native.emitter import Emitter
 from pyoctave.native.expressions import Expressions
@@ -113,9 +114,12 @@ class Statements(Emitter):
                 ):
                     self.samples[name] = sample
 
-    def body_of(self, body: Callable[[], None]) -> None:
+    def body_of(self, node: Any, body: Callable[[], None]) -> None:
         """Emit a loop's body, and again if a variable that it took for a real scalar became more."""
-        before, mark = dict(self.samples), self.program.mark(self.code)
+        program, key = self.program, (self.unit, loop_key(node.at))
+        before, mark = dict(self.samples), program.mark(self.code)
+        program.savings.pop(key, None)
+        saving = program.unassigned_saving()
         body()
         grown = {
             name: sample
@@ -126,6 +130,7 @@ class Statements(Emitter):
             self.program.rewind(mark)
             self.samples = before | grown
             body()
+        program.savings[key] = max(program.unassigned_saving() - saving, 0)
 
     def repeat(
         self, node: tree.While | tree.DoUntil, after: str, each_turn: Callable[[], None]
@@ -151,7 +156,7 @@ class Statements(Emitter):
 
         if not is_while and self.is_nested(node):
             code.jump(first)
-        self.body_of(body)
+        self.body_of(node, body)
 
     def is_nested(self, node: Any) -> bool:
         return True
@@ -199,7 +204,7 @@ class Statements(Emitter):
         if guesses:
             code.jump(after)
             code.enter(started)
-            self.body_of(body)
+            self.body_of(node, body)
             code.enter(ending)
             code.require(turns.end_turns(code, slot), self.abandon)
 

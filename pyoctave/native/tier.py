@@ -67,6 +67,10 @@ class NativeTier:
     def cost(self) -> float:
         return COMPILING + (0 if "pyoctave.native.engine" in sys.modules else LOADING)
 
+    def loaded(self) -> int:
+        """Grows whenever a Python module or an Octave file is loaded."""
+        return len(sys.modules) + len(self.session.lookup.files)
+
     def is_loading(self) -> bool:
         return _loader().is_alive()
 
@@ -104,4 +108,7 @@ class NativeTier:
                 f"native: {what} at {os.path.basename(unit.file) or 'line'}:{line} {outcome}\n"
             ]
             lines += [f"    line {x} stays in bytecode: {reasons[x]}\n" for x in sorted(reasons)]
-            self.session.console.write_error("".join(lines))
+            console = self.session.console  # past any `evalc`, whose result this must not change
+            console.flush()
+            console.stderr.write("".join(lines).encode("latin-1", "replace"))
+            console.stderr.flush()

@@ -19,7 +19,6 @@ from pyoctave.values.ranges import make_range, range_count
 if TYPE_CHECKING:
     from pyoctave.runtime.units import Unit
 
-EXACT = 2.0**53  # whole numbers below this are exact as doubles
 EMPTY_ROW = np.zeros((1, 0))
 
 
@@ -58,20 +57,18 @@ class Loop:
         return self.listed(value)
 
     def counted(self, start: float, step: float, count: int, last: float) -> Iterable[Value]:
-        return range_values(start, step, count, last, 0, count)
+        return range_values(start, step, count, last)
 
     def listed(self, value: Value) -> Iterable[Value]:
         return columns_of(value)
 
 
-def range_values(
-    start: float, step: float, count: int, last: float, begin: int, end: int
-) -> Iterable[float]:
-    """The elements of a range from position `begin` up to `end`."""
-    if start.is_integer() and step.is_integer() and (abs(last) < EXACT or count == sys.maxsize):
-        first, stride = int(start), int(step) or 1
-        return map(float, range(first + begin * stride, first + end * stride, stride))
-    return (last if k == count - 1 else start + k * step for k in range(begin, end))
+def range_values(start: float, step: float, count: int, last: float) -> Iterable[float]:
+    if step == 1 and start.is_integer() and count < 2**40 and abs(start) < 2**40:
+        return map(float, range(int(start), int(start) + count))
+    return (
+        last if k == count - 1 and count < sys.maxsize else start + k * step for k in range(count)
+    )
 
 
 def turns_of(*source: Value) -> Iterator[Value]:

@@ -130,7 +130,7 @@ def _put(x: Array, position: int, value: Value) -> bool:
 def _appended(x: Array, i: float, value: Value, own: bool) -> Array | None:
     """A vector with one more element, or None where `i` is not the next place."""
     size = x.size
-    if i != size + 1 or size < 2 or x.ndim != 2 or size not in x.shape:
+    if i != size + 1 or not size or x.ndim != 2 or size not in x.shape:
         return None
     shape = (1, size + 1) if len(x) == 1 else (size + 1, 1)
     longer = resized(x, shape, own and is_writable(x), value if x.dtype is CELL else None)
@@ -216,6 +216,9 @@ def _plain(value: Any) -> Value:
 def _assign_content(
     target: Any, subscripts: Sequence[Value], rest: Sequence[Step], value: Any, own: bool
 ) -> Value:
+    is_first = len(subscripts) == 1 and type(subscripts[0]) is float and subscripts[0] == 1
+    if is_first and not rest and (target is None or shape_of(target) == (0, 0)):
+        return cell([_plain(value)])
     if not (type(target) is ndarray and target.dtype is CELL):
         if target is not None and not is_empty(target):
             raise cannot_index(target, "{")
