@@ -62,7 +62,7 @@ def read_calls() -> list[Call]:
 
 def seconds(command: list[str], calls: list[Call]) -> dict[Call, float]:
     """The time of each call that succeeds."""
-    times = {}
+    times: dict[Call, float] = {}
     for size in {call.size for call in calls}:
         chosen = [call for call in calls if call.size == size]
         program = f"large = {SIZES.index(size)};\n" + (HERE / "library_data.m").read_text()

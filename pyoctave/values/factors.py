@@ -11,6 +11,7 @@ import numpy as np
 from pyoctave.errors import warn, warning_handler
 from pyoctave.values.lapack import routine, workspace
 from pyoctave.values.model import Array
+from pyoctave.values.triangles import triangle, triangle_mask
 
 UPPER, LOWER, DEFINITE, FULL = "upper", "lower", "positive definite", "full"
 
@@ -19,12 +20,12 @@ def structure(matrix: Array) -> str:
     """Triangular with no zero on the diagonal, probably positive definite, or neither."""
     below, above = matrix.item(-1, 0), matrix.item(0, -1)
     diagonal = matrix.diagonal()
-    if (below == 0 or above == 0) and diagonal.all():
-        if below == 0 and not np.tril(matrix, -1).any():
+    if (below == 0 or above == 0) and np.count_nonzero(diagonal) == diagonal.size:
+        if below == 0 and not np.count_nonzero(triangle(matrix, True, -1)):
             return UPPER
-        if above == 0 and not np.triu(matrix, 1).any():
+        if above == 0 and not np.count_nonzero(triangle(matrix, False, 1)):
             return LOWER
-    if below == above.conjugate() and is_hermitian(matrix) and diagonal.real.min() > 0:
+    if below == above.conjugate() and is_hermitian(matrix) and min(diagonal.real.tolist()) > 0:
         too_large = abs(matrix) ** 2 >= diagonal.real[:, None] * diagonal.real
         if np.count_nonzero(too_large) <= len(matrix):
             return DEFINITE
@@ -32,7 +33,7 @@ def structure(matrix: Array) -> str:
 
 
 def is_hermitian(matrix: Array) -> bool:
-    return matrix.shape[0] == matrix.shape[1] and bool((matrix == adjoint(matrix)).all())
+    return matrix.shape[0] == matrix.shape[1] and not np.count_nonzero(matrix != adjoint(matrix))
 
 
 def adjoint(matrix: Array) -> Array:
@@ -48,7 +49,7 @@ class Factors:
         self.packed = matrix
         self.singular = False  # some pivot is exactly zero
         if self.kind in (UPPER, LOWER):
-            self.singular = not matrix.diagonal().all()
+            self.singular = bool(np.count_nonzero(matrix.diagonal()) < len(matrix))
             self.rcond = routine("trcon", matrix)(matrix, "1", self.kind[0].upper())[0]
             return
         norm = routine("lange", matrix)("1", matrix)
@@ -89,7 +90,7 @@ def cholesky_inverse(factor: Array) -> Array:
     upper, singular = routine("potri", factor)(factor)
     if singular:
         return np.full(factor.shape, np.inf, factor.dtype)
-    return np.where(np.tri(len(upper), k=-1, dtype=bool), adjoint(upper), upper)
+    return np.where(triangle_mask(upper.shape, False, 0), upper, adjoint(upper))
 
 
 def is_negligible(rcond: float, dtype: np.dtype[Any]) -> bool:

@@ -89,7 +89,7 @@ def _magnitude(elements: Array) -> float:
         return abs(int(number)) if number % 1 == 0 else math.inf
     if elements.dtype.kind == "f":
         return math.inf
-    if elements.itemsize < 8:
+    if elements.itemsize < (4 if elements.size > 4096 else 8):  # looking may spare a wider class
         return 256**elements.itemsize
     return max(int(elements.max(initial=0)), -int(elements.min(initial=0)))
 

@@ -22,6 +22,7 @@ from pyoctave.values.convert import array, cast, numeric, rearrange, simplify, s
 from pyoctave.values.integers import LIMITS, Operation, boxed, integer_scalar
 from pyoctave.values.kinds import dtype_of, is_struct, kind_of, shape_of
 from pyoctave.values.model import (
+    COMPLEX,
     DOUBLE,
     LOGICAL,
     SINGLE,
@@ -112,6 +113,8 @@ def _arithmetic(operation: Operation, symbol: str, who: str) -> Binary:
                             return operation(a, b)
                     elif dtype is other is SINGLE or (dtype is LOGICAL and other is DOUBLE):
                         return operation(a, b)
+                    elif dtype is other is COMPLEX and symbol in "+-":
+                        return simplify(operation(a, b))
                     elif dtype is other and a.size == 1 == b.size and dtype in LIMITS:
                         return boxed(integer_scalar(operation, a.item(), b.item(), dtype), dtype)
             elif left is float or left is bool:
@@ -302,7 +305,7 @@ def _comparison(relation: Operation, symbol: str) -> Binary:
                     return relation(a, b)
                 if a.size == 1 and a.dtype in LIMITS:
                     return relation(a.item(), b)
-                if a.dtype is SINGLE:
+                if a.dtype is SINGLE or (a.dtype in LIMITS and a.itemsize < 8):
                     return simplify(relation(a, b))
         elif right is ndarray:
             if b.dtype is DOUBLE and left is float:

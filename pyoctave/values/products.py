@@ -31,27 +31,34 @@ def matrix_shape(value: Value) -> Shape:
 
 
 def precision(*values: Value) -> np.dtype[Any]:
-    return SINGLE if any(map(is_single, values)) else DOUBLE
+    for value in values:
+        if (type(value) is not np.ndarray or value.dtype is not DOUBLE) and is_single(value):
+            return SINGLE
+    return DOUBLE
 
 
 def as_matrix(value: Value, dtype: np.dtype[Any]) -> Array:
     """A full 2-D array of this precision, real or complex."""
+    if type(value) is np.ndarray and value.dtype is dtype and value.ndim == 2:
+        return value
     return cast(numeric(value), dtype).reshape(matrix_shape(value), order="F")
 
 
 def as_sparse(value: Value) -> Any:
     """A SciPy matrix of doubles or complex numbers. It may be the value's own."""
-    from scipy.sparse import csc_array
-
     if type(value) is Sparse:
         return value.matrix.astype(DOUBLE) if value.dtype.kind == "b" else value.matrix
+    from scipy.sparse import csc_array
+
+    from pyoctave.values.sparse_operators import compressed
+
     if type(value) is Diagonal:
         places = np.arange(value.diagonal.size)
         return sparse(csc_array((value.diagonal, (places, places)), value.shape)).matrix
     if type(value) is Permutation:
         rows = np.arange(value.columns.size)
         return csc_array((np.ones(rows.size), (rows, value.columns)), value.shape)
-    return csc_array(as_matrix(value, DOUBLE))
+    return compressed(as_matrix(value, DOUBLE))
 
 
 def matrix_product(a: Value, b: Value) -> Value:

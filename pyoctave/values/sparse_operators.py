@@ -123,7 +123,7 @@ def _on_shared_entries(x: Any, y: Any) -> Any:
 
 def entry_columns(matrix: Any) -> Array:
     """The column of each stored entry."""
-    return np.repeat(np.arange(matrix.shape[1]), np.diff(matrix.indptr))
+    return np.arange(matrix.shape[1]).repeat(matrix.indptr[1:] - matrix.indptr[:-1])
 
 
 def entries_at(matrix: Any, rows: Array, columns: Array) -> Array:
@@ -133,6 +133,17 @@ def entries_at(matrix: Any, rows: Array, columns: Array) -> Array:
 def with_entries(matrix: Any, entries: Array) -> Any:
     """A matrix with the same places stored, and other values in them."""
     return assembled(matrix.shape, entries, matrix.indices, matrix.indptr)
+
+
+def compressed(full: Array) -> Any:
+    """The matrix of the nonzero elements of a 2-D array."""
+    elements, (height, width) = full.ravel("F"), full.shape
+    places = (elements != 0).nonzero()[0]
+    columns = places // height
+    starts = np.zeros(width + 1, np.int32 if max(*full.shape, places.size) < 2**31 else np.int64)
+    starts[1:] = np.bincount(columns, minlength=width).cumsum()
+    rows = (places - columns * height).astype(starts.dtype)
+    return assembled(full.shape, elements[places], rows, starts)
 
 
 def assembled(shape: Shape, entries: Array, rows: Array, starts: Array) -> Any:

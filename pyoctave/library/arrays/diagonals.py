@@ -11,6 +11,7 @@ from pyoctave.values.arguments import dimensions, integer
 from pyoctave.values.convert import array, doubles, rearrange, sparse, wrong_type
 from pyoctave.values.kinds import count_of, is_float, is_vector, kind_of, shape_of
 from pyoctave.values.model import Array, Diagonal, Shape, Sparse, Value
+from pyoctave.values.triangles import triangle_mask
 
 
 @builtin("diag")
@@ -83,8 +84,7 @@ def declare_triangle(name: str, lower: bool) -> None:
             import scipy.sparse
 
             return sparse(getattr(scipy.sparse, name)(x.matrix, offset, "csc"))
-        rows, columns = np.arange(shape[0]) + offset, np.arange(shape[1])[:, None]
-        kept = (rows >= columns if lower else rows <= columns).T
+        kept = triangle_mask(shape, lower, offset)
 
         def select(elements: Array) -> Array:
             if option is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -183,11 +184,13 @@ def ismember(a: Value, s: Value, *words: Value, nargout: int) -> Value:
     """
     if type(a) is float and type(s) is ndarray and s.dtype is DOUBLE and nargout < 2 and not words:
         return bool(np.count_nonzero(s == a))
+    if isinstance(a, str) and is_cell(s) and nargout < 2 and not words and is_cellstr(s):
+        return a in _first_rows(s)
     options = read_options("ismember", words)
     a, s = checked_sets("ismember", a, s, options)
     if is_cell(a):
-        places = {_first_row(item): place for place, item in enumerate(items(s), 1)}
-        found = np.array([places.get(_first_row(item), 0) for item in items(a)], np.intp)
+        places = dict(zip(_first_rows(s), count(1)))
+        found = np.fromiter(map(places.get, _first_rows(a), repeat(0)), np.intp, a.size)
     elif options.rows and (is_empty(a) or is_empty(s)):
         found = np.zeros(shape_of(a)[0], np.intp)
     else:
@@ -199,5 +202,5 @@ def ismember(a: Value, s: Value, *words: Value, nargout: int) -> Value:
     return found > 0 if nargout < 2 else (found > 0, found.astype(DOUBLE))
 
 
-def _first_row(text: Value) -> str:
-    return text if isinstance(text, str) else "".join(char_rows(text)[:1])
+def _first_rows(strings: Array) -> list[str]:
+    return [x if isinstance(x, str) else "".join(char_rows(x)[:1]) for x in items(strings)]

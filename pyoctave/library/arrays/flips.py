@@ -30,6 +30,8 @@ def _flipped(x: Value, axis: int) -> Value:
         return x
     if type(x) is np.ndarray:
         return backwards(x, axis).copy("F")
+    if isinstance(x, str):
+        return type(x)(x[::-1])
     return _reordered(x, axis, np.arange(shape[axis])[::-1])
 
 

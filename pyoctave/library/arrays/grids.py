@@ -12,7 +12,7 @@ from pyoctave.errors import OctaveError
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
 from pyoctave.values.arithmetic import from_parts
-from pyoctave.values.convert import cast, floating, rearrange, simplify, trimmed
+from pyoctave.values.convert import array, cast, floating, rearrange, simplify, trimmed
 from pyoctave.values.kinds import count_of, is_empty, is_single, is_vector
 from pyoctave.values.model import DOUBLE, SINGLE, Array, Shape, Sparse, Value
 from pyoctave.values.operators import power
@@ -30,6 +30,8 @@ def linspace(start: Value, end: Value, n: Value = 100.0) -> Array:
     """
     wanted = 1.0 if is_empty(n) else number(n, "linspace: N must be a scalar")
     count = int(min(wanted, 2**48)) if wanted > 0 else 0
+    if type(start) is float is type(end):
+        return _spaced(np.asarray, array(start), array(end), count)
     if not (is_vector(start) and is_vector(end)):
         raise OctaveError("linspace: START, END must be scalars or vectors")
     if len({count_of(start), count_of(end)} - {1}) > 1:
@@ -44,7 +46,8 @@ def linspace(start: Value, end: Value, n: Value = 100.0) -> Array:
 def _spaced(part: Callable[[Array], Array], starts: Array, ends: Array, count: int) -> Array:
     """Each half is measured from its own end, so a symmetric interval gives symmetric points."""
     first, last = part(starts), part(ends)
-    step = np.where(starts == ends, 0, (last - first) / max(count - 1, 1))
+    step = (last - first) / max(count - 1, 1)
+    step[starts == ends] = 0
     step[np.isinf(step)] = np.nan
     points = np.empty((len(step), count), step.dtype, order="F")
     half = count // 2
@@ -53,7 +56,7 @@ def _spaced(part: Callable[[Array], Array], starts: Array, ends: Array, count: i
     np.subtract(last, offsets[:, ::-1], out=points[:, count - half :])
     points[:, :1], points[:, -1:] = first, last
     if count % 2 and count > 1:
-        points[:, [half]] = np.where(starts == -ends, 0, (first + last) / 2 + 0 * step)
+        points[:, half : half + 1] = np.where(starts == -ends, 0, (first + last) / 2 + 0 * step)
     return points
 
 

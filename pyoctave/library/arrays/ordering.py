@@ -54,7 +54,8 @@ def lexical_order(columns: Sequence[Array], descending: Sequence[bool] = ()) -> 
 
 def starts_of_runs(ordered: Array) -> Array:
     """True at each key of a vector that differs from the one before it."""
-    starts = np.ones(len(ordered), bool)
+    starts = np.empty(len(ordered), bool)
+    starts[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], starts[1:])
     return starts
 
@@ -77,11 +78,15 @@ def stable_order(keys: Array, axis: int = 0, descending: bool = False) -> Array:
 
 def _long_order(keys: Array) -> Array:
     """Sort integers that hold a key's leading bits and then its position, and mend near ties."""
+    fits = keys.item(0) % 1 == 0 and keys.min() >= 0 and keys.max() < 2**16
+    if fits and ((short := keys.astype(np.uint16)) == keys).all():
+        return short.argsort(kind="stable")  # labels and counts, which NumPy sorts by radix
     reals = np.add(keys, 0.0, dtype=DOUBLE)  # -0 becomes 0
-    missing = np.isnan(reals)
     packed = reals.view(np.int64)
-    np.bitwise_xor(packed, _LARGEST_KEY, out=packed, where=packed < 0)
-    np.copyto(packed, _LARGEST_KEY, where=missing)
+    if not reals.item(reals.argmin()) >= 0:
+        missing = np.isnan(reals)
+        packed ^= (packed >> 63) & _LARGEST_KEY
+        np.copyto(packed, _LARGEST_KEY, where=missing)
     position_bits = len(keys).bit_length()
     position_mask = (1 << position_bits) - 1
     packed &= ~position_mask
@@ -91,9 +96,10 @@ def _long_order(keys: Array) -> Array:
     np.bitwise_and(packed, position_mask, out=order)
     packed >>= position_bits
     tied = ~starts_of_runs(packed)
-    tied[:-1] |= tied[1:]
-    doubtful = order[tied]
-    order[tied] = doubtful[keys[doubtful].argsort(kind="stable")]
+    if np.count_nonzero(tied):
+        tied[:-1] |= tied[1:]
+        doubtful = order[tied]
+        order[tied] = doubtful[keys[doubtful].argsort(kind="stable")]
     return order
 
 

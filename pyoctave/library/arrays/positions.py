@@ -38,11 +38,13 @@ def _matrix_size(dims: Value) -> tuple[float, float] | None:
 def linear_positions(shape: Shape, subscripts: Sequence[Value]) -> Array:
     """The positions, counted from 0, that equally many subscripts in each dimension stand for."""
     lengths = folded(shape, len(subscripts))
-    positions: Array = np.zeros(1, np.intp)
-    for place, selection in enumerate(select_all(subscripts, lengths)):
+    selections = select_all(subscripts, lengths)
+    for place, selection in enumerate(selections):
         if selection.extent > lengths[place]:
             raise out_of_bound(selection.extent, lengths[place], shape).locate(place, len(lengths))
-        positions = positions + selection.positions() * prod(lengths[:place])
+    positions = selections[-1].positions()
+    for selection, length in zip(selections[-2::-1], lengths[-2::-1]):
+        positions = positions * length + selection.positions()
     return positions
 
 

@@ -43,8 +43,11 @@ def find(x: Value, n: Value = None, direction: Value = "first", *, nargout: int)
         if mask[first := mask.argmax()]:
             return int(first) + 1.0
     if type(x) is Sparse:
-        entries = x.matrix.tocoo()
-        rows, columns, values = entries.row[kept], entries.col[kept], entries.data[kept]
+        from pyoctave.values.sparse_operators import entry_columns
+
+        rows, columns, values = (
+            part[kept] for part in (x.matrix.indices, entry_columns(x.matrix), x.matrix.data)
+        )
         outputs = [rows + 1.0, columns + 1.0, values]
         if nargout < 2:
             outputs = [outputs[0] + columns * float(shape[0])]

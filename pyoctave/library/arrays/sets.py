@@ -17,7 +17,7 @@ from pyoctave.library.arrays.distinct import (
     read_options,
     unique,
 )
-from pyoctave.library.arrays.ordering import stable_order
+from pyoctave.library.arrays.ordering import LONG, sorted_reals, stable_order, starts_of_runs
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.concatenation import concatenate
 from pyoctave.values.convert import array, cell, simplify
@@ -30,13 +30,27 @@ from pyoctave.values.kinds import (
     kind_of,
     shape_of,
 )
-from pyoctave.values.model import CELL, EMPTY, Array, Value
+from pyoctave.values.model import CELL, DOUBLE, EMPTY, Array, Value
+
+
+def _thinned(x: Value) -> Value:
+    """A large set with few repeats, for when no index into it is wanted."""
+    if type(x) is not np.ndarray or x.dtype is not DOUBLE or x.size < LONG:
+        return x
+    ordered = sorted_reals(x.ravel("F"))
+    kept = starts_of_runs(ordered)
+    kept[1] = True  # a scalar would count as a row
+    return laid_out(ordered[kept], is_row(x))
 
 
 class Pair:
     """Two sets as one list of members in a common class, those of A first, with their sort keys."""
 
-    def __init__(self, who: str, a: Value, b: Value, words: tuple[Value, ...]) -> None:
+    def __init__(
+        self, who: str, a: Value, b: Value, words: tuple[Value, ...], nargout: int
+    ) -> None:
+        if nargout < 2 and not words:
+            a, b = _thinned(a), _thinned(b)
         self.options = options = read_options(who, words)
         self.a, self.b = a, b = checked_sets(who, a, b, options)
         parts = [laid_out(members(x, options.rows), False) for x in (a, b)]
@@ -82,7 +96,7 @@ class Pair:
 
 
 @builtin("union")
-def union(a: Value, b: Value, *words: Value) -> Value:
+def union(a: Value, b: Value, *words: Value, nargout: int = 3) -> Value:
     """c = union (a, b)
     c = union (a, b, "rows")
     [c, ia, ib] = union (..., option)
@@ -92,13 +106,13 @@ def union(a: Value, b: Value, *words: Value) -> Value:
 
     Example: union ([1 3], [2 3])
     """
-    pair = Pair("union", a, b, words)
+    pair = Pair("union", a, b, words, nargout)
     pair.as_row = pair.as_row and len(pair.keys) > 0
     return pair.outputs(distinct(pair.keys, pair.options)[0])
 
 
 @builtin("intersect")
-def intersect(a: Value, b: Value, *words: Value) -> Value:
+def intersect(a: Value, b: Value, *words: Value, nargout: int = 3) -> Value:
     """c = intersect (a, b)
     c = intersect (a, b, "rows")
     [c, ia, ib] = intersect (..., option)
@@ -112,7 +126,7 @@ def intersect(a: Value, b: Value, *words: Value) -> Value:
     if is_empty(first) or is_empty(second):
         nothing = EMPTY if is_numeric(a) and is_numeric(b) else ""
         return np.empty((0, 0), CELL) if is_cell(first) else nothing, EMPTY, EMPTY
-    pair = Pair("intersect", a, b, words)
+    pair = Pair("intersect", a, b, words, nargout)
     mine, twins = pair.own(False)
     c, ia, ib = pair.outputs(mine[twins >= 0], twins[twins >= 0])
     if not c.size and len(mine) == 1 == len(pair.own(True)[0]):
@@ -121,7 +135,7 @@ def intersect(a: Value, b: Value, *words: Value) -> Value:
 
 
 @builtin("setdiff")
-def setdiff(a: Value, b: Value, *words: Value) -> Value:
+def setdiff(a: Value, b: Value, *words: Value, nargout: int = 3) -> Value:
     """c = setdiff (a, b)
     c = setdiff (a, b, "rows")
     [c, ia] = setdiff (..., option)
@@ -131,7 +145,7 @@ def setdiff(a: Value, b: Value, *words: Value) -> Value:
 
     Example: setdiff (1:5, [2 4])
     """
-    pair = Pair("setdiff", a, b, words)
+    pair = Pair("setdiff", a, b, words, nargout)
     if is_empty(pair.a):
         return unique(pair.a, *words, nargout=2)[:2]
     chosen = pair.only_in(False)
@@ -147,7 +161,7 @@ def setdiff(a: Value, b: Value, *words: Value) -> Value:
 
 
 @builtin("setxor")
-def setxor(a: Value, b: Value, *words: Value) -> Value:
+def setxor(a: Value, b: Value, *words: Value, nargout: int = 3) -> Value:
     """c = setxor (a, b)
     c = setxor (a, b, "rows")
     [c, ia, ib] = setxor (..., option)
@@ -158,7 +172,7 @@ def setxor(a: Value, b: Value, *words: Value) -> Value:
 
     Example: setxor ([1 2 3], [2 3 4])
     """
-    pair = Pair("setxor", a, b, words)
+    pair = Pair("setxor", a, b, words, nargout)
     if is_empty(pair.a):
         c, ib, _ = unique(pair.b, *words, nargout=3)
         return c, EMPTY, ib

@@ -83,7 +83,7 @@ def _ask(cells: Value, question: Callable[[Value], Any], dtype: type) -> Value:
         return np.full(cells.shape, question(0.0), dtype)
     counting = question in (_numel, _length, _empty)
     if counting and forms <= {str, Quoted}:
-        answers = np.fromiter(map(len, values), float, cells.size)
+        answers = np.fromiter(map(len, values), np.intp, cells.size) + 0.0
     elif counting and forms == {np.ndarray}:
         answers = np.fromiter(map(attrgetter("size"), values), float, cells.size)
         if question is _length:

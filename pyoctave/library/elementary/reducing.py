@@ -8,6 +8,7 @@ import numpy as np
 
 from pyoctave.errors import OctaveError
 from pyoctave.values.arguments import default_axis, with_axis
+from pyoctave.values.arithmetic import from_parts
 from pyoctave.values.convert import numeric, sparse
 from pyoctave.values.kinds import count_of, kind_of
 from pyoctave.values.model import Array, Shape, Sparse, Value
@@ -63,6 +64,8 @@ def sum_in_order(elements: Array, axis: int) -> Array:
 
     NumPy adds in pairs but must subtract in order, and the signs do not affect the rounding.
     """
+    if elements.dtype.kind == "c" and elements.size > 1000:  # the complex loop is far slower
+        return from_parts(sum_in_order(elements.real, axis), sum_in_order(elements.imag, axis))
     negated = np.subtract.reduce(elements, axis, keepdims=True, initial=0)
     return np.subtract(0, negated, negated)
 

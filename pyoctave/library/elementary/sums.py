@@ -56,6 +56,18 @@ def _running(operation: np.ufunc, elements: Array, axis: int) -> Array:
     return step.accumulate(elements.astype(object), axis).astype(elements.dtype)
 
 
+def _accumulated(operation: np.ufunc, matrix: Array, axis: int) -> Array:
+    """NumPy finishes one line before the next. Many lines side by side advance quicker together."""
+    steps = matrix.T if axis else matrix
+    if steps.shape[1] < 256 or steps.strides[1] != steps.itemsize:
+        return operation.accumulate(matrix, axis)
+    results = np.empty(steps.shape)
+    results[0] = steps[0]
+    for before, step, after in zip(results, steps[1:], results[1:]):
+        operation(before, step, after)
+    return results.T if axis else results
+
+
 def _total(operation: np.ufunc, elements: Array, axis: int) -> Array:
     if elements.dtype.kind in "iu" and elements.size:
         return _running(operation, elements, axis).take([-1], axis)
@@ -175,7 +187,7 @@ def declare_running(name: str, operation: np.ufunc, noun: str) -> None:
     def running(x: Value, *arguments: Value) -> Value:
         plain = type(x) is ndarray and x.dtype is DOUBLE
         if plain and (axis := plain_axis(x, arguments)) is not None:
-            return operation.accumulate(x, axis)
+            return _accumulated(operation, x, axis)
         dim, words = _options(name, arguments, "native double forward reverse")
         elements = _operands(name, x, words, operation.identity)
         elements, axis = along(elements, dim, f"{name}: invalid dimension argument = {{}}")

@@ -53,8 +53,9 @@ def complexified(matrix: Array) -> Array:
 
 
 def require_finite(complaint: str, *matrices: Array) -> None:
-    if not all(np.isfinite(matrix).all() for matrix in matrices):
-        raise OctaveError(complaint)
+    for matrix in matrices:
+        if np.count_nonzero(np.isfinite(matrix)) < matrix.size:
+            raise OctaveError(complaint)
 
 
 def in_precision(number: float, like: Value) -> Value:

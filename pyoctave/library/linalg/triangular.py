@@ -15,6 +15,7 @@ from pyoctave.values.factors import cholesky_inverse
 from pyoctave.values.kinds import is_char, is_empty, shape_of
 from pyoctave.values.lapack import routine
 from pyoctave.values.model import EMPTY, Array, Permutation, Sparse, Value
+from pyoctave.values.triangles import triangle
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -26,9 +27,9 @@ def lu_factors(matrix: Array) -> tuple[Array, Array, Array]:
     order = list(range(len(matrix)))
     for row, other in enumerate(swaps.tolist()):
         order[row], order[other] = order[other], order[row]
-    lower = np.tril(packed[:, : swaps.size], -1)
+    lower = triangle(packed[:, : swaps.size], True, -1)
     np.fill_diagonal(lower, 1)
-    return lower, np.triu(packed[: swaps.size]), np.array(order)
+    return lower, triangle(packed[: swaps.size], False), np.array(order)
 
 
 @builtin("lu")

@@ -46,7 +46,7 @@ def _keys(cells: Array, key: Callable[[str], str], missing: int) -> Array:
     """`missing` stands for each item that is not a string."""
     values = items(cells)
     if are_plain(values):
-        return cell(list(map(key, values)), cells.shape)
+        return cells if key is str else cell(list(map(key, values)), cells.shape)
     return cell([key(text(x, "")) if is_char(x) else missing for x in values], cells.shape)
 
 

@@ -1,0 +1,23 @@
+% Arrays large enough to take the methods that are kept for them.
+fingerprint = @(x) printf('%s %s %s\n', class(x), mat2str(size(x)), hash('md5', sprintf('%.17g ', x + 0)));
+labels = mod((1:5000)' .^ 2, 37);
+for keys = {labels, [labels; NaN; -0], [labels; -1], [labels; 65536], labels / 3}
+  [sorted, order] = sort(keys{1}, 'descend');
+  fingerprint(order);
+  fingerprint(setdiff(keys{1}, 0:10));
+  fingerprint(intersect(keys{1}', -1:10));
+end
+fingerprint(union(ones(2000, 1), 2));
+fingerprint(setxor(ones(1, 2000), 2 * ones(1, 2000)));
+
+wide = reshape(labels, 500, 10) / 7;
+fingerprint(cumsum(wide, 2));
+fingerprint(cumprod(wide' + 1));
+fingerprint(imag(sum(wide + 1i * flipud(wide))));
+fingerprint(tril(wide, -3));
+fingerprint(triu(wide', 495));
+fingerprint(int32(labels) + int32(labels));
+fingerprint(int32(labels * 1e8) + int32(labels * 1e8));
+fingerprint(uint32(labels) - flipud(uint32(labels)));
+[i, j, v] = find(sparse(wide));
+fingerprint([i, j, v]);
