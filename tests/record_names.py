@@ -9,7 +9,7 @@ from pathlib import Path
 
 LISTING = r"""
 for name_ = unique ([__builtins__(); __list_functions__()])'
-  if (! strncmp (name_{1}, "__", 2) && any (exist (name_{1}) == [2 3 5]))
+  if (isempty (regexp (name_{1}, "^(__|ans$)")) && any (exist (name_{1}) == [2 3 5]))
     printf ("%s %d\n", name_{1}, exist (name_{1}));
   end
 end

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import sys
+import math
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -64,11 +64,11 @@ class Loop:
 
 
 def range_values(start: float, step: float, count: int, last: float) -> Iterable[float]:
-    if step == 1 and start.is_integer() and count < 2**40 and abs(start) < 2**40:
+    is_plain = step == 1 and last - start == count - 1 and abs(start) + count < 2**50
+    if is_plain and start.is_integer() and (start or math.copysign(1, start) > 0):
         return map(float, range(int(start), int(start) + count))
-    return (
-        last if k == count - 1 and count < sys.maxsize else start + k * step for k in range(count)
-    )
+    before_last = (start + k * step if k else start for k in range(count - 1))
+    return chain(before_last, (last,))
 
 
 def turns_of(*source: Value) -> Iterator[Value]:
