@@ -270,8 +270,8 @@ def _integer(conversion: Conversion, number: int) -> str:
     digits, prefix = digits.zfill(int(precision or 0)), ""
     if letter in "di":
         prefix = "-" if number < 0 else "+" if "+" in flags else " " if " " in flags else ""
-    elif "#" in flags and letter != "u" and number:
-        prefix = "0" + letter if letter != "o" else "0" * (digits[0] != "0")
+    elif "#" in flags and letter != "u":
+        prefix = "0" * (digits[:1] != "0") if letter == "o" else ("0" + letter) * (number != 0)
     if "0" in flags and "-" not in flags and precision is None:
         digits = digits.zfill(int(width or 0) - len(prefix))
     return _padded(prefix + digits, conversion)

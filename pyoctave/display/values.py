@@ -9,7 +9,7 @@ import numpy as np
 
 from pyoctave.display import matrices
 from pyoctave.display.settings import Settings
-from pyoctave.values.convert import array, cell, char_rows, simplify
+from pyoctave.values.convert import array, cell, char_rows, numeric, simplify
 from pyoctave.values.kinds import class_of, kind_of, shape_of, shape_text, type_name
 from pyoctave.values.model import (
     Array,
@@ -54,9 +54,7 @@ def _named(name: str, value: Value, settings: Settings, margin: str, levels: int
     if form is dict:
         block = f"{margin}{INDENT}scalar structure containing the fields:\n{gap}{block}"
     if (form is Sparse and (0 in shape or shape == (1, 1))) or (kind == "S" and shape[0] == 1):
-        return f"{margin}{name} = {block.removeprefix(margin)}" + end * (
-            form is Sparse and 0 in shape
-        )
+        return f"{margin}{name} = {block.removeprefix(margin)}"
     return f"{margin}{name} =\n{'' if kind == 'O' else gap}{block}{end}"
 
 
@@ -80,7 +78,7 @@ def _line(value: Value, settings: Settings, levels: int) -> str:
         return f"{{{shape_text(shape)} Cell Array}}\n"
     if kind == "S" and len(shape) == 2:
         return "\n" if shape[0] == 0 or shape == (1, 0) else ""
-    if 0 in shape:
+    if 0 in shape and kind != "S":
         size = f"({shape_text(shape)})" if settings.print_empty_dimensions else ""
         return f"{'{}' if kind == 'O' else '[]'}{size}\n"
     if shape == (1, 1) and kind != "O":
@@ -95,7 +93,11 @@ def _block(value: Value, settings: Settings, margin: str, levels: int) -> str:
         if value.dtype.kind == "O":
             return _cell(value, settings, margin, levels)
         if value.ndim > 2:
-            return _pages(value, settings, margin)
+            return (
+                _pages(value, settings, margin)
+                if value.size
+                else _line(numeric(value), settings, levels)
+            )
         if value.dtype.kind == "S":
             return "\n".join(char_rows(value)) + "\n"
         return matrices.matrix(value, settings, margin)
@@ -176,7 +178,7 @@ def _sparse(sparse: Sparse, settings: Settings) -> str:
     (rows, columns), stored = sparse.shape, sparse.matrix.tocoo()
     heading = f"Compressed Column Sparse (rows = {rows}, cols = {columns}, nnz = {stored.nnz}"
     if 0 in sparse.shape:
-        return heading + ")\n"
+        return heading + ")\n\n"
     entries = "".join(
         f"  ({row + 1}, {column + 1}) -> {plain(element, settings)}"
         for row, column, element in zip(

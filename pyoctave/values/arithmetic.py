@@ -105,11 +105,12 @@ def floating_power(base: Array, exponent: Array) -> Array:
     if base.dtype.kind == "f" and is_nonnegative(base):
         return exact_power(base, exponent)
     whole = (exponent == np.rint(exponent)) & (abs(exponent) < LARGEST_WHOLE_EXPONENT)
-    if base.dtype.kind == "f" and not ((base < 0) & ~whole).any():
+    # In broadcasting, Octave does not look at which exponent goes with which base.
+    negative = base.real < 0 if base.shape == exponent.shape else (base.real < 0).any()
+    if base.dtype.kind == "f" and not (negative & ~whole).any():
         return exact_power(base, exponent)
     if whole.all():
         return base * base if exponent.size == 1 and exponent.item() == 2 else base**exponent
-    exact = whole & (base.dtype.kind == "c")
     exact = whole & (base.dtype.kind == "c")
     base = base.astype(np.result_type(base, np.complex64), copy=False)
     logarithm = np.log(base)

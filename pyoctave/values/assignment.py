@@ -248,7 +248,8 @@ def _ambiguous_resize() -> OctaveError:
 def _colons_from_source(selections: list[Selection], source: Shape) -> list[Selection]:
     """Assigned into [], each colon takes its length from the value."""
     spans = [each for each in selections if each.selector is ALL or each.length != 1]
-    matched = len(spans) == len(source) or all(each.selector is ALL for each in selections)
+    only_colons = all(each.selector is ALL for each in selections)
+    matched = len(spans) == len(source) or (only_colons and len(source) < len(spans))
     lengths = iter(source if matched else [length for length in source if length != 1])
     result = []
     for each in selections:
@@ -312,4 +313,4 @@ def _delete_elements(elements: Array, chosen: Selection, as_row: bool) -> Array:
         return kept.reshape(0, 0)
     if is_line(elements.shape) and not (as_row and elements.ndim > 2):
         return kept.reshape(along(elements.shape, kept.size))
-    return kept[None] if as_row or elements.size == 1 else kept[:, None]
+    return kept[None] if as_row else kept[:, None]

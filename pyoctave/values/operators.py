@@ -355,8 +355,9 @@ def _connective(operation: Operation, symbol: str, who: str) -> Binary:
             return operation(a, b)
         if left is right is ndarray and a.dtype is b.dtype is LOGICAL and a.shape == b.shape:
             return operation(a, b)
-        if left in _NUMBERS and right in _NUMBERS and a == a and b == b:
-            return operation(a != 0, b != 0)
+        if left in _NUMBERS and right in _NUMBERS:
+            if (a == a and b == b) or complex in (left, right):
+                return operation(a != 0, b != 0)
         if not _mixes_by_elements(a, b):
             return _overloaded(symbol, a, b)
         if left is Sparse or right is Sparse:

@@ -72,7 +72,7 @@ def least_squares(matrix: Array, right: Array) -> Array:
     shape = (matrix.shape[1], right.shape[1])
     if not (matrix.size and right.size and np.isfinite(matrix).all()):
         return np.full(shape, np.nan if np.isnan(matrix).any() else 0, matrix.dtype)
-    finite = np.isfinite(right).all(axis=0)
+    finite = np.isfinite(right).all(axis=0) & ~np.isinf(right).any()
     tolerance = np.finfo(matrix.dtype).eps / 2
     solution = np.linalg.lstsq(matrix, np.where(finite, right, 0), tolerance)[0]
     solution[:, ~finite] = np.nan

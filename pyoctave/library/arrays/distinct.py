@@ -144,8 +144,7 @@ def checked_sets(who: str, a: Value, b: Value, options: Options) -> tuple[Value,
 
 def _strings(who: str, x: Value) -> Array:
     if is_char(x):
-        rows = char_rows(x)
-        return cell_column([row.rstrip(" ") for row in rows]) if len(rows) > 1 else cell([x])
+        return cell_column([row.rstrip(" ") for row in char_rows(x) or [""]])
     if is_empty(x) and not is_cell(x):
         return np.empty((0, 0), CELL)
     if not is_cellstr(x):
@@ -187,6 +186,8 @@ def ismember(a: Value, s: Value, *words: Value, nargout: int) -> Value:
     if isinstance(a, str) and is_cell(s) and nargout < 2 and not words and is_cellstr(s):
         return a in _first_rows(s)
     options = read_options("ismember", words)
+    if isinstance(a, str) and is_cell(s):  # only here do trailing blanks count
+        a = cell([a])
     a, s = checked_sets("ismember", a, s, options)
     if is_cell(a):
         places = dict(zip(_first_rows(s), count(1)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pyoctave.errors import OctaveError
+from pyoctave.library.arrays.conversions import sparse_like
 from pyoctave.library.arrays.distinct import (
     checked_sets,
     distinct,
@@ -22,7 +23,6 @@ from pyoctave.runtime.registry import builtin
 from pyoctave.values.concatenation import concatenate
 from pyoctave.values.convert import array, cell, simplify
 from pyoctave.values.kinds import (
-    dtype_of,
     is_cell,
     is_cellstr,
     is_empty,
@@ -148,16 +148,15 @@ def setdiff(a: Value, b: Value, *words: Value, nargout: int = 3) -> Value:
     pair = Pair("setdiff", a, b, words, nargout)
     if is_empty(pair.a):
         return unique(pair.a, *words, nargout=2)[:2]
-    chosen = pair.only_in(False)
-    if not pair.options.stable and dtype_of(pair.a) != pair.members.dtype:  # in A's own order
-        chosen = chosen[
-            distinct(member_keys(members(pair.a, pair.options.rows)[chosen]), pair.options)[0]
-        ]
-    as_row = pair.as_row if pair.options.legacy else is_row(pair.a)
-    kept = laid_out(members(pair.a, pair.options.rows)[chosen], as_row)
-    if not chosen.size and len(pair.own(False)[0]) == 1:
-        return kept, np.zeros((1, 0))
-    return kept, pair.outputs(chosen)[1]
+    # A's members keep their own class, in which some may differ that are alike in the common one.
+    own = members(pair.a, pair.options.rows)
+    different = distinct(member_keys(own), pair.options)[0]
+    chosen = different[last_matches(pair.keys[different], pair.keys[pair.split :]) == 0]
+    kept = laid_out(own[chosen], pair.as_row if pair.options.legacy else is_row(pair.a))
+    places = (
+        np.zeros((1, 0)) if len(different) == 1 and not chosen.size else pair.outputs(chosen)[1]
+    )
+    return sparse_like(a, kept) if nargout > 1 else kept, places
 
 
 @builtin("setxor")

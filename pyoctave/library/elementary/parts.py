@@ -8,6 +8,7 @@ from math import copysign
 import numpy as np
 
 from pyoctave.library.elementary.mapping import by_parts, declare_mapper, unchanged
+from pyoctave.values.arithmetic import from_parts
 from pyoctave.values.convert import round_half_away
 from pyoctave.values.model import NA, Array
 
@@ -30,7 +31,9 @@ def _angle(x: Array) -> Array:
 
 
 def _sign(x: Array) -> Array:
-    return np.where(x == 0, 0, x / magnitude(x)) if x.dtype.kind == "c" else np.sign(x)
+    if x.dtype.kind != "c":
+        return np.sign(x)
+    return np.where(x == 0, 0, from_parts(x.real / magnitude(x), x.imag / magnitude(x)))
 
 
 def _is_missing(x: Array) -> Array:

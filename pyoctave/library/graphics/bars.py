@@ -113,7 +113,7 @@ def _centres(call: Call, y: Array, bins: Array) -> Array:
     if not np.isfinite(high - low):
         finite = y[np.isfinite(y)]
         low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
-    if low == high:
+    if high - low <= 20 * np.finfo(float).eps:
         return low + (np.arange(count) - (count - 1) // 2)
     return ((high - low) * (np.arange(count) + 0.5) + count * low) / count
 

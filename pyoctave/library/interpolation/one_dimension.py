@@ -14,7 +14,7 @@ from pyoctave.library.numerical import flat, in_precision_of
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, integer, with_axis
 from pyoctave.values.convert import array, cast, doubles
-from pyoctave.values.kinds import count_of, is_complex, is_integer, is_vector
+from pyoctave.values.kinds import count_of, is_char, is_complex, is_integer, is_vector
 from pyoctave.values.model import NA, Array, Sparse, Value
 
 
@@ -105,8 +105,8 @@ def interp1(*arguments: Value) -> Value:
     for method in methods:
         if method.removeprefix("*") not in _METHODS:
             raise OctaveError(f"interp1: invalid METHOD '{method}'")
-    if is_complex(at):
-        raise OctaveError("interp1: XI must be real")
+    if is_complex(at) or is_char(at):
+        raise OctaveError("interp1: XI must be real numbers")
     method = (methods or ["linear"])[-1]
     curve = _curve(places, data.reshape(len(data), -1, order="F"), method, side)
     curve = Piecewise(curve.breaks, curve.coefficients, data.shape[1:], points_first=True)

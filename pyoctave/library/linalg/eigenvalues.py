@@ -18,7 +18,7 @@ from pyoctave.library.linalg.singular import LARGEST_FOR_ITERATION
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arithmetic import from_parts
 from pyoctave.values.factors import is_hermitian
-from pyoctave.values.kinds import is_char
+from pyoctave.values.kinds import is_char, is_empty
 from pyoctave.values.lapack import routine, workspace
 from pyoctave.values.model import EMPTY, Array, Value
 
@@ -42,7 +42,7 @@ def eig(a: Value, *options: Value, nargout: int = 1) -> Value:
     """
     if len(options) > 3:
         raise invalid_call("eig")
-    matrices = [square_of(a, "eig")]
+    matrices = [square_of(EMPTY if is_empty(a) else a, "eig")]
     if options and not is_char(options[0]):
         matrices, options = [*matrices, square_of(options[0], "eig", "B")], options[1:]
     words = flags(options, "vector matrix balance nobalance chol qz", 'eig: invalid option "{}"')

@@ -121,7 +121,8 @@ def _matrix_norm(matrix: Array, order: float) -> Value:
     if not order >= 1:
         raise OctaveError("xnorm: p must be >= 1")
     if order in (1, math.inf):
-        return abs(matrix).sum(axis=int(order > 1)).max()
+        sums = abs(matrix).sum(axis=int(order > 1))
+        return sums[0] if np.isnan(sums[0]) else np.fmax.reduce(sums)  # only a first NaN counts
     if not np.isfinite(matrix).all():
         return in_precision(math.nan, matrix)
     if order == 2:

@@ -22,7 +22,7 @@ from pyoctave.library.statistics.samples import (
 )
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, with_axis
-from pyoctave.values.convert import cast, cell, doubles, floating, numeric
+from pyoctave.values.convert import cast, cell, doubles, floating, numeric, sparse
 from pyoctave.values.kinds import is_char, is_vector
 from pyoctave.values.model import DOUBLE, Array, Sparse, Value
 
@@ -78,8 +78,10 @@ def mean(x: Value, *options: Value) -> Value:
     columns = samples.columns
     if output_type == "native" and is_char(x):
         raise OctaveError("mean: OUTTYPE 'native' cannot be used with char inputs")
-    if columns.dtype.kind == "b" and not samples.axes and output_type != "double":
+    if columns.dtype.char in "?f" and not samples.axes and output_type != "double":
         return x
+    if type(x) is Sparse and not samples.count:  # the sum has no entries to divide
+        return sparse(samples.reduced(np.zeros(samples.width)))
     native = output_type == "native" and columns.dtype.kind in "iu"
     if columns.dtype.kind in "iu" and columns.size and _too_large_for_doubles(columns):
         totals, count = columns.astype(object).sum(axis=0), len(columns)

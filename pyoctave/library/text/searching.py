@@ -100,9 +100,9 @@ def strfind(value: Value, pattern: Value, *options: Value) -> Value:
 def _replace(value: Value, pattern: Value, replacement: Value, overlaps: bool = True) -> Value:
     old, new = flat_text(pattern), flat_text(replacement)
     if not old or is_empty(value):
-        return value
+        return "" if old and shape_of(value)[0] == 0 else value
     if not isinstance(value, str):
-        if old not in flat_text(value) and value.ndim > 2:
+        if old not in flat_text(value) and value.ndim > 2 and value.shape[:2] == (1, 1):
             return value
         value = value.reshape(len(value), -1, order="F")
         return char_matrix([_replace(line, old, new, overlaps) for line in char_rows(value)], "\0")
