@@ -56,7 +56,9 @@ class Lookup:
     def find(self, name: str, unit: Unit, plain: Function | None = None) -> Function | None:
         """`plain` is the function for arguments that are not objects, where that is settled."""
         if local := self._local(name, unit.home):
-            return local
+            if not (name in self._methods and _is_public(name, unit.home)):
+                return local
+            plain = local
         plain = plain or self._anywhere(name, unit)
         if plain is None and name not in self._methods and self.path.refresh():
             self.relink()
@@ -295,6 +297,12 @@ class Lookup:
             )
         if stale:
             self.files_changed()
+
+
+def _is_public(name: str, unit: Unit) -> bool:
+    """Whether this is the main function of a plain file, which a method of that name overrides."""
+    is_main = name == next(iter(unit.functions), None)
+    return is_main and not unit.owner and os.path.basename(unit.folder) != "private"
 
 
 _PLAIN_CLASS_FOLDERS = frozenset(

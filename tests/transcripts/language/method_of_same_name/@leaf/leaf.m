@@ -1,0 +1,3 @@
+function made = leaf ()
+  made = class (struct ("grams", 100), "leaf");
+end

@@ -1,0 +1,3 @@
+function grams = weight (this)
+  grams = this.grams;
+end
