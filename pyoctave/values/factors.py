@@ -11,7 +11,7 @@ import numpy as np
 from pyoctave.errors import warn, warning_handler
 from pyoctave.values.lapack import routine, workspace
 from pyoctave.values.model import Array
-from pyoctave.values.triangles import triangle, triangle_mask
+from pyoctave.values.triangles import is_triangle, triangle_mask
 
 UPPER, LOWER, DEFINITE, FULL = "upper", "lower", "positive definite", "full"
 
@@ -21,9 +21,9 @@ def structure(matrix: Array) -> str:
     below, above = matrix.item(-1, 0), matrix.item(0, -1)
     diagonal = matrix.diagonal()
     if (below == 0 or above == 0) and np.count_nonzero(diagonal) == diagonal.size:
-        if below == 0 and not np.count_nonzero(triangle(matrix, True, -1)):
+        if below == 0 and is_triangle(matrix, False):
             return UPPER
-        if above == 0 and not np.count_nonzero(triangle(matrix, False, 1)):
+        if above == 0 and is_triangle(matrix, True):
             return LOWER
     if below == above.conjugate() and is_hermitian(matrix) and min(diagonal.real.tolist()) > 0:
         too_large = abs(matrix) ** 2 >= diagonal.real[:, None] * diagonal.real
@@ -46,7 +46,7 @@ class Factors:
     def __init__(self, matrix: Array, kind: str | None = None, lower: bool = True) -> None:
         self.kind = kind or structure(matrix)
         self.lower = self.kind == LOWER or (self.kind == DEFINITE and lower)
-        self.packed = matrix
+        self.packed = matrix = np.asfortranarray(matrix)  # or each routine would make its own copy
         self.singular = False  # some pivot is exactly zero
         if self.kind in (UPPER, LOWER):
             self.singular = bool(np.count_nonzero(matrix.diagonal()) < len(matrix))

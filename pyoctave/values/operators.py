@@ -380,6 +380,12 @@ def _overloaded_unary(symbol: str, a: Value) -> Value:
     raise _no_method(UNARY[symbol].name, a) or undefined_unary(symbol, a)
 
 
+def _with_each_entry(function: np.ufunc, a: Sparse) -> Sparse:
+    from pyoctave.values.sparse_operators import with_entries
+
+    return Sparse(with_entries(a.matrix, function(a.matrix.data)))
+
+
 def not_(a: Value) -> Value:
     form = type(a)
     if form is bool or (form is float and a == a):
@@ -403,7 +409,7 @@ def uminus(a: Value) -> Value:
     if form is Diagonal:
         return Diagonal(-a.diagonal, a.shape)
     a = uplus(a)
-    return Sparse(-a.matrix) if form is Sparse else simplify(-array(a))
+    return _with_each_entry(np.negative, a) if form is Sparse else simplify(-array(a))
 
 
 def uplus(a: Value) -> Value:
@@ -435,7 +441,7 @@ def ctranspose(a: Value) -> Value:
         return result
     if form is Diagonal:
         return Diagonal(result.diagonal.conj(), result.shape)
-    return Sparse(result.matrix.conj()) if form is Sparse else result.conjugate()
+    return _with_each_entry(np.conjugate, result) if form is Sparse else result.conjugate()
 
 
 def _transposed(symbol: str, a: Any) -> Value:
@@ -445,7 +451,9 @@ def _transposed(symbol: str, a: Any) -> Value:
     if len(shape_of(a)) > 2:
         raise OctaveError("transpose not defined for N-D objects")
     if form is Sparse:
-        return Sparse(a.matrix.T.tocsc())
+        from pyoctave.values.sparse_kernels import transposed
+
+        return Sparse(transposed(a.matrix))
     if form is Diagonal:
         return Diagonal(a.diagonal, a.shape[::-1])
     if form is Permutation:

@@ -48,16 +48,14 @@ def as_sparse(value: Value) -> Any:
     """A SciPy matrix of doubles or complex numbers. It may be the value's own."""
     if type(value) is Sparse:
         return value.matrix.astype(DOUBLE) if value.dtype.kind == "b" else value.matrix
-    from scipy.sparse import csc_array
-
-    from pyoctave.values.sparse_operators import compressed
+    from pyoctave.values.sparse_kernels import compressed, from_triplets
 
     if type(value) is Diagonal:
         places = np.arange(value.diagonal.size)
-        return sparse(csc_array((value.diagonal, (places, places)), value.shape)).matrix
+        return sparse(from_triplets(value.shape, value.diagonal, places, places)).matrix
     if type(value) is Permutation:
         rows = np.arange(value.columns.size)
-        return csc_array((np.ones(rows.size), (rows, value.columns)), value.shape)
+        return from_triplets(value.shape, np.ones(rows.size), rows, value.columns)
     return compressed(as_matrix(value, DOUBLE))
 
 
@@ -69,7 +67,9 @@ def matrix_product(a: Value, b: Value) -> Value:
     forms, dtype = {type(a), type(b)}, precision(a, b)
     if Sparse in forms:
         if forms <= {Sparse, Diagonal, Permutation}:
-            return sparse(as_sparse(a) @ as_sparse(b))
+            from pyoctave.values.sparse_kernels import multiplied
+
+            return sparse(multiplied(as_sparse(a), as_sparse(b)))
         if type(a) is Sparse:
             return simplify(as_sparse(a) @ as_matrix(b, dtype))
         return simplify(as_matrix(a, dtype) @ as_sparse(b))

@@ -6,18 +6,17 @@ import operator
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csc_array
 
 from pyoctave.values.arithmetic import calculate
 from pyoctave.values.comparison import compare
 from pyoctave.values.convert import numeric, simplify, sparse
 from pyoctave.values.integers import Operation
 from pyoctave.values.kinds import shape_of
-from pyoctave.values.model import DOUBLE, Array, Diagonal, Shape, Sparse, Value
+from pyoctave.values.model import DOUBLE, Array, Diagonal, Sparse, Value
 from pyoctave.values.products import as_sparse
 from pyoctave.values.promotion import aligned, broadcast_shape
+from pyoctave.values.sparse_kernels import assembled, combined
 
-_BLANK = vars(csc_array((1, 1)))
 _SUMS = (operator.add, operator.sub)
 _ARITHMETIC = (*_SUMS, operator.mul, operator.truediv, operator.pow)
 
@@ -33,7 +32,9 @@ def sparse_elementwise(operation: Operation, who: str, a: Value, b: Value) -> Va
     if shape == (1, 1) and operation not in _ARITHMETIC[2:]:
         return _single(_apply(operation, elements_of(a), elements_of(b)))
     if left == right and operation in _SUMS:
-        return sparse(operation(as_sparse(a), as_sparse(b)))
+        return sparse(
+            combined("plus" if operation is operator.add else "minus", as_sparse(a), as_sparse(b))
+        )
     if left == right and operation is operator.mul and type(a) is type(b):
         return sparse(_on_shared_entries(as_sparse(a), as_sparse(b)))
     if left == right and type(a) is type(b):
@@ -115,7 +116,7 @@ def _on_all_entries(operation: Operation, x: Any, y: Any) -> Any:
 def _on_shared_entries(x: Any, y: Any) -> Any:
     """The product of two matrices, in which an absent entry cancels even NaN."""
     if np.isfinite(x.data).all() and np.isfinite(y.data).all():
-        return x.multiply(y)
+        return combined("elmul", x, y)
     both = x.astype(bool).multiply(y.astype(bool))
     rows, columns = both.indices, entry_columns(both)
     return with_entries(both, _apply(operator.mul, *(entries_at(m, rows, columns) for m in (x, y))))
@@ -133,22 +134,3 @@ def entries_at(matrix: Any, rows: Array, columns: Array) -> Array:
 def with_entries(matrix: Any, entries: Array) -> Any:
     """A matrix with the same places stored, and other values in them."""
     return assembled(matrix.shape, entries, matrix.indices, matrix.indptr)
-
-
-def compressed(full: Array) -> Any:
-    """The matrix of the nonzero elements of a 2-D array."""
-    elements, (height, width) = full.ravel("F"), full.shape
-    places = (elements != 0).nonzero()[0]
-    columns = places // height
-    starts = np.zeros(width + 1, np.int32 if max(*full.shape, places.size) < 2**31 else np.int64)
-    starts[1:] = np.bincount(columns, minlength=width).cumsum()
-    rows = (places - columns * height).astype(starts.dtype)
-    return assembled(full.shape, elements[places], rows, starts)
-
-
-def assembled(shape: Shape, entries: Array, rows: Array, starts: Array) -> Any:
-    """A matrix from arrays known to be in order. SciPy's constructor takes 20 µs to check them."""
-    matrix = csc_array.__new__(csc_array)
-    vars(matrix).update(_BLANK, _shape=shape, data=entries, indices=rows, indptr=starts)
-    matrix.has_canonical_format = True
-    return matrix

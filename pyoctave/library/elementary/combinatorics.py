@@ -14,6 +14,7 @@ from pyoctave.library.elementary.divisors import warn_if_inexact
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer
 from pyoctave.values.convert import array, doubles, floating, items, rearrange, scalars, simplify
+from pyoctave.values.extensions import special
 from pyoctave.values.integers import LIMITS
 from pyoctave.values.kinds import (
     class_of,
@@ -117,9 +118,7 @@ def _coefficient(n: float, k: float) -> float:
     if n.is_integer():
         ways = _as_float(_choose(int(k - n - 1 if n < 0 else n), int(k)))
         return -ways if n < 0 and k % 2 else ways
-    from scipy.special import binom
-
-    return binom(n, k)
+    return special.binom(n, k)
 
 
 @builtin("bincoeff")

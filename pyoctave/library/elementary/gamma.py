@@ -8,18 +8,13 @@ import numpy as np
 
 from pyoctave.library.elementary.mapping import Rule, declare_mapper, one_by_one
 from pyoctave.values.arithmetic import from_parts
+from pyoctave.values.extensions import special
 from pyoctave.values.model import Array
 
 
 def _special(name: str) -> Rule:
-    """A function of `scipy.special`, which is slow to import."""
-
-    def rule(x: Array) -> Array:
-        from scipy import special
-
-        return getattr(special, name)(x)
-
-    return rule
+    """A function of `scipy.special`, looked up only when it is used."""
+    return lambda x: getattr(special, name)(x)
 
 
 def _is_pole(x: Array) -> Array:
@@ -27,7 +22,7 @@ def _is_pole(x: Array) -> Array:
 
 
 def _gamma(x: Array) -> Array:
-    return np.where(_is_pole(x), np.inf, _special("gamma")(x))
+    return np.where(_is_pole(x), np.inf, special.gamma(x))
 
 
 def _real_log_gamma(x: float) -> float:
@@ -37,7 +32,7 @@ def _real_log_gamma(x: float) -> float:
 
 
 def _log_gamma(x: Array) -> Array:
-    logarithms = np.where(_is_pole(x), np.inf, _special("gammaln")(x))
+    logarithms = np.where(_is_pole(x), np.inf, special.gammaln(x))
     negative = (x < 0) & (np.floor(x) % 2 == 1) & ~_is_pole(x)
     return from_parts(logarithms, negative * x.dtype.type(np.pi)) if negative.any() else logarithms
 

@@ -9,6 +9,7 @@ from pyoctave.library.interpolation.piecewise import Piecewise, samples
 from pyoctave.library.numerical import flat, in_precision_of
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import doubles
+from pyoctave.values.lapack import routine
 from pyoctave.values.model import Array, Value
 
 
@@ -24,11 +25,10 @@ def _hermite(x: Array, y: Array, slopes: Array) -> Piecewise:
 
 
 def _solve_tridiagonal(bands: Array, right: Array) -> Array:
-    """The bands are stored as LAPACK has them. A small system is not worth loading SciPy for."""
+    """The bands are stored as LAPACK has them. A small system is not worth loading it for."""
     if len(right) > 200:
-        from scipy.linalg import solve_banded
-
-        return solve_banded((1, 1), bands, right, check_finite=False)
+        solve = routine("gtsv", right)
+        return solve(bands[2, :-1], bands[1], bands[0, 1:], right)[3]
     matrix = np.diag(bands[0, 1:], 1) + np.diag(bands[1]) + np.diag(bands[2, :-1], -1)
     return np.linalg.solve(matrix, right)
 

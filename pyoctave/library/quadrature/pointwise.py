@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from sys import float_info
 from typing import TYPE_CHECKING, Any
 
@@ -14,23 +15,44 @@ from pyoctave.library.quadrature.single import accuracy_of, is_set, limit_of, wi
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
 from pyoctave.values.convert import doubles
+from pyoctave.values.extensions import extension
 from pyoctave.values.kinds import is_empty, is_single
-from pyoctave.values.model import EMPTY, Value
+from pyoctave.values.model import EMPTY, Array, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
 
+_INTERVALS = 200
 _DEFAULTS = {
     "absolute tolerance": 1e-10,
     "relative tolerance": 1e-10,
     "single precision absolute tolerance": 2**-11.5,
     "single precision relative tolerance": 2**-11.5,
 }
-# QUADPACK's error codes from 1 up, by a phrase of SciPy's message for each.
-_FAULTS = ("maximum number", "roundoff error is detected, which", "bad", "converge", "divergent")
 _MOST_EVALUATIONS = 10000
 
 declare_keyword_options("quad_options", "Quad", _DEFAULTS, {})
+
+
+def _quadpack(
+    f: Callable[[float], float], a: float, b: float, points: Array, *tolerances: float
+) -> tuple[float, float, dict[str, Any], int]:
+    """The integral, its error, a report and a status. Only a finite interval is split at points."""
+    if a == b:
+        return 0.0, 0.0, {"neval": 0}, 0
+    if b < a:
+        value, error, report, status = _quadpack(f, b, a, points, *tolerances)
+        return -value, error, report, status
+    quadpack, settings = extension("integrate", "_quadpack"), ((), True, *tolerances)
+    if a == -np.inf or b == np.inf:
+        bound, direction = (b, -1) if b != np.inf else (a, 1) if a != -np.inf else (0.0, 2)
+        return quadpack._qagie(f, bound, direction, *settings, _INTERVALS)
+    if not points.size:
+        return quadpack._qagse(f, a, b, *settings, _INTERVALS)
+    inside = sorted({point for point in points.tolist() if a < point < b})
+    return quadpack._qagpe(
+        f, a, b, np.array([*inside, 0, 0.0]), *settings, _INTERVALS + points.size
+    )
 
 
 @builtin("quad")
@@ -51,8 +73,6 @@ def quad(
 
     Example: quad (@(x) x ^ 2, 0, 3)
     """
-    from scipy import integrate
-
     function = with_parameters(session, f)
     lower = number(a, "quad: lower limit of integration A must be a scalar")
     upper = number(b, "quad: upper limit of integration B must be a scalar")
@@ -68,19 +88,9 @@ def quad(
         value = value.real if type(value) is complex else value
         return number(value, "quad: the integrand must return a real scalar")
 
-    points = flat(singular, "quad").real if np.isfinite(upper - lower) else np.zeros(0)
-    value, error, report, *message = integrate.quad(
-        integrand,
-        lower,
-        upper,
-        full_output=True,
-        epsabs=absolute,
-        epsrel=relative if absolute else max(relative, 50 * float_info.epsilon),
-        limit=200 + points.size,
-        points=points if points.size else None,
-    )
-    faults = (code for code, phrase in enumerate(_FAULTS, 1) if phrase in message[0])
-    status = next(faults, 6) if message else 0
+    relative = relative if absolute else max(relative, 50 * float_info.epsilon)
+    points = flat(singular, "quad").real
+    value, error, report, status = _quadpack(integrand, lower, upper, points, absolute, relative)
     return in_precision_of(value, a, b), status, int(report["neval"]), in_precision_of(error, a, b)
 
 

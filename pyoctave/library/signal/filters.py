@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache
 from math import pi, prod, sin
-from typing import Any
 
 import numpy as np
 
@@ -16,21 +13,15 @@ from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, integer, number
 from pyoctave.values.convert import arithmetic, cast, doubles, floating, round_half_away
 from pyoctave.values.kinds import is_empty, is_vector, kind_of
+from pyoctave.values.lapack import routine
 from pyoctave.values.model import EMPTY, Array, Value
 
 _BLOCK = 8192  # samples solved at a time, so that the band matrix stays in the cache
 
 
-@cache
-def _banded_solver(kind: str) -> Callable[..., Any]:
-    from scipy.linalg import lapack
-
-    return lapack.ztbtrs if kind == "c" else lapack.dtbtrs
-
-
 def _feed_back(a: Array, sums: Array, count: int) -> None:
     """Solve the recursion for the first `count` rows, in place; the rest become the final state."""
-    solve, band = _banded_solver(sums.dtype.kind), a[None].repeat(min(count, _BLOCK), 0).T
+    solve, band = routine("tbtrs", sums), a[None].repeat(min(count, _BLOCK), 0).T
     for start in range(0, count, _BLOCK):
         end = min(start + _BLOCK, count)
         sums[start:end] = solve(band[:, : end - start], sums[start:end], "L", "N", "U")[0]

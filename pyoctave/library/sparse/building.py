@@ -16,6 +16,7 @@ from pyoctave.values.kinds import is_char, is_logical, kind_of, shape_of
 from pyoctave.values.model import DOUBLE, EMPTY, Array, Diagonal, Permutation, Shape, Sparse, Value
 from pyoctave.values.operators import uplus
 from pyoctave.values.products import as_sparse, matrix_shape
+from pyoctave.values.sparse_kernels import from_triplets
 from pyoctave.values.sparse_operators import with_entries
 from pyoctave.values.subscripts import select_all
 
@@ -79,20 +80,26 @@ def _positions(*subscripts: Value) -> list[Array]:
 def _from_triplets(i: Value, j: Value, v: Value, shape: Shape | None, unique: bool) -> Sparse:
     if kind_of(v) not in "fcb":
         raise wrong_type(v, "sparse")
-    places = _positions(i, j)
-    extent = tuple(int(positions.max(initial=-1)) + 1 for positions in places)
+    selections = select_all((i, j), (0, 0))
+    places, extent = (
+        [each.positions() for each in selections],
+        tuple(each.extent for each in selections),
+    )
     shape = shape or extent
     for name, needed, length in zip(("row", "column"), extent, shape):
         if needed > length:
             raise OctaveError(f"sparse: {name} index {needed} out of bound {length}")
     elements = (array(v) if is_logical(v) else doubles(v)).ravel(order="F")
-    if len({part.size for part in (*places, elements)} - {1}) > 1:
+    sizes = {part.size for part in (*places, elements)}
+    if len(sizes - {1}) > 1:
         raise OctaveError("sparse: dimension mismatch")
-    rows, columns, elements = np.broadcast_arrays(*places, elements)
+    rows, columns, elements = (
+        np.broadcast_arrays(*places, elements) if len(sizes) > 1 else (*places, elements)
+    )
     if unique:
         last = -1 - np.unique((rows + columns * shape[0])[::-1], return_index=True)[1]
         rows, columns, elements = rows[last], columns[last], elements[last]
-    return sparse(csc_array((elements, (rows, columns)), shape))
+    return sparse(from_triplets(shape, elements, rows, columns))
 
 
 @builtin("spalloc")
@@ -183,7 +190,7 @@ def spdiags(
     places = (along - shifts, along) if shape[0] >= shape[1] else (along, along + shifts)
     rows, columns = np.broadcast_arrays(*places)
     inside = (rows >= 0) & (rows < shape[0]) & (columns >= 0) & (columns < shape[1])
-    result = csc_array((bands[inside], (rows[inside], columns[inside])), shape)
+    result = from_triplets(shape, bands[inside], rows[inside], columns[inside])
     if n is not None:
         return sparse(result.astype(bool) if is_logical(a) else result)
     old = pattern_of(m, "spdiags").tocoo()

@@ -6,20 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pyoctave.library.statistics.laws import Distribution, Formula, declare_distribution
+from pyoctave.library.statistics.laws import Distribution, declare_distribution
+from pyoctave.values.extensions import special
 from pyoctave.values.model import Array
-
-
-class _Special:
-    """`scipy.special`, imported when one of its functions is first used."""
-
-    def __getattr__(self, name: str) -> Formula:
-        from scipy import special
-
-        return getattr(special, name)
-
-
-special = _Special()
 
 
 def _positive(*parameters: Array) -> Any:

@@ -1,0 +1,49 @@
+"""What is called inside SciPy agrees with its public interface."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy.sparse import csc_array
+
+from pyoctave.values import sparse_kernels as kernels
+
+
+def assert_holds(matrix, expected):
+    matrix.check_format(full_check=True)
+    model = csc_array(expected)
+    assert matrix.shape == model.shape
+    for part in ("indptr", "indices", "data"):
+        np.testing.assert_array_equal(getattr(matrix, part), getattr(model, part))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (7, 3), (3, 40), (0, 4), (4, 0)])
+@pytest.mark.parametrize("index", [np.int32, np.int64])
+@pytest.mark.parametrize("unit", [1.0, 1j])
+def test_sparse_kernels_agree_with_full_arrays(shape, index, unit):
+    generator = np.random.default_rng(1)
+    a, b = (generator.integers(-1, 2, shape) * factor for factor in (1.0, unit))
+    x, y = kernels.compressed(a), kernels.compressed(b)
+    y.indices, y.indptr = y.indices.astype(index), y.indptr.astype(index)
+    assert_holds(x, a)
+    assert_holds(kernels.transposed(y), b.T)
+    assert_holds(kernels.combined("plus", x, y), a + b)
+    assert_holds(kernels.combined("minus", x, y), a - b)
+    assert_holds(kernels.combined("elmul", x, y), a * b)
+    assert_holds(kernels.multiplied(x, kernels.transposed(y)), a @ b.T)
+    rows, columns = (np.tile(places[::-1], 2) for places in b.nonzero())
+    assert_holds(kernels.from_triplets(shape, b[rows, columns], rows, columns), 2 * b)
+
+
+def test_an_extension_loaded_alone_is_the_one_that_scipy_then_uses():
+    program = """
+import sys
+from pyoctave.values.extensions import special
+early = special.erf(0.5), special.jv(1, 2)
+assert "scipy.special" not in sys.modules
+import scipy.special
+assert early == (scipy.special.erf(0.5), scipy.special.jv(1, 2))
+assert special.erfinv is scipy.special.erfinv
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
