@@ -137,6 +137,8 @@ class Writer:
             pick(
                 f"T(:, {self.part()}, 2) = {number}",
                 "text(1) = []",
+                "A(end + 1, :) = A(1, :)",
+                "B(:, j) = []",
                 "w(end) = []",
                 "copy = s; s.v(1) = i; report(copy.v)",
                 "a = int8(i)",

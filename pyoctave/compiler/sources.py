@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pyoctave.compiler.functions import Compiler
@@ -11,6 +13,19 @@ from pyoctave.syntax import tree
 from pyoctave.syntax.parser import parse
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Trees hold no cycles, and searching a large one for them would take as long as compiling it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def compile_file(source: str, file: str, name: str) -> dict[str, Any]:
     """A function file gives `functions`, a class file `class` too, and any other a `script`."""
     block, compiler = parse(source, file), Compiler(file)
@@ -42,6 +57,7 @@ class _Questions(dict[str, bool]):
         return self.setdefault(name, self.is_variable(name))
 
 
+@_without_collection()
 def compile_text(source: str, as_value: bool, is_variable: Callable[[str], bool]) -> dict[str, Any]:
     """Code typed at the prompt or given to `eval`: a `script`, or one expression for its value."""
     variables = _Questions(is_variable)

@@ -18,6 +18,7 @@ from pyoctave.runtime.frames import Frame
 from pyoctave.runtime.units import Definition, Unit
 from pyoctave.values.model import Value
 
+DEEPEST = 256  # calls, which use the C stack; bytecode takes any that go deeper
 PYTHON_COST = 3  # how many native operations it takes to make up for one left to Python
 
 
@@ -48,7 +49,7 @@ class Compiled:
     @property
     def calls_left(self) -> int:
         session = self.program.session
-        return session.depth_limit[0] + 1 - len(session.stack)
+        return min(session.depth_limit[0] + 1 - len(session.stack), DEEPEST)
 
 
 class CompiledLoop(Compiled):

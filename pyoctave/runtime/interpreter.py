@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, TypeVar
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import Exit, OctaveError
 from pyoctave.runtime.calls import take
 from pyoctave.runtime.console import Console
 from pyoctave.runtime.frames import Frame, Shared
@@ -161,6 +161,10 @@ class Interpreter:
         last = self.last_error
         try:
             action(0, *arguments)
+        except Exit:
+            self.console.write_error(
+                f"warning: {who}: exit disabled while executing cleanup function\n"
+            )
         except Exception as problem:
             message = f"{who}: error caught while executing handler function:\n{self.caught(problem).message}"
             self.console.write_error(f"warning: {message}\n\n")

@@ -87,9 +87,33 @@ def assign2(value: Value, i: Value, j: Value, name: str, references: int, x: Any
                 if is_writable(x):
                     x[int(i) - 1, int(j) - 1] = value
                     return x
-        elif _write(x, (quick_selector(i, rows), quick_selector(j, columns)), value):
-            return x
+        else:
+            down, across = quick_selector(i, rows), quick_selector(j, columns)
+            if _write(x, (down, across), value):
+                return x
+            if x.dtype is DOUBLE and x.size > 1 and (down is ALL) != (across is ALL):
+                axis = int(down is ALL)
+                if (changed := _change_line(x, axis, (i, j)[axis], value)) is not None:
+                    return changed
     return assign_chain(value, (("(", (i, j)),), name, references, x)
+
+
+def _change_line(x: Array, axis: int, place: Value, value: Value) -> Value | None:
+    """Append a row (axis 0) or a column to an unshared matrix, or delete one."""
+    length, width = x.shape[axis], x.shape[1 - axis]
+    if type(place) is not float or not place.is_integer():
+        return None
+    if value is None and 0 < place <= length:
+        lines = x.T if axis else x
+        kept = np.concatenate((lines[: int(place) - 1], lines[int(place) :]))
+        return simplify(kept.T if axis else kept)
+    if place != length + 1 or type(value) is not ndarray or value.dtype is not DOUBLE:
+        return None
+    if value.shape not in ((1, width), (width, 1)):
+        return None
+    longer = resized(x, (width, length + 1) if axis else (length + 1, width), is_writable(x), None)
+    (longer.T if axis else longer)[length] = value.ravel()
+    return longer
 
 
 def _write(x: Array, key: tuple[Any, Any], value: Value) -> bool:
