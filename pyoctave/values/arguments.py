@@ -48,6 +48,8 @@ def integer(value: Value, complaint: str) -> int:
 
 def integers(value: Value, complaint: str) -> list[int]:
     """The elements of an array of whole numbers, in column-major order."""
+    if type(value) is float and value.is_integer():
+        return [int(value)]
     if kind_of(value) not in "fbiuS":
         raise OctaveError(complaint)
     reals = numeric(value).ravel(order="F").tolist()
@@ -83,6 +85,11 @@ def with_axis(elements: np.ndarray, axis: int) -> np.ndarray:
 
 def dimensions(sizes: Sequence[Value], who: str) -> Shape:
     """The shape that `zeros` and its kin read from (), (n), (m, n, ...) or ([m, n, ...])."""
+    if len(sizes) == 2:
+        rows, columns = sizes
+        counts = type(rows) is float is type(columns) and rows >= 0 and columns >= 0
+        if counts and rows.is_integer() and columns.is_integer():
+            return int(rows), int(columns)
     lengths: list[float] = []
     for size in sizes:
         if type(size) is float:

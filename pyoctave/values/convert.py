@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ def simplify(result: Any, narrow: bool = True) -> Value:
         if result.ndim != 2:
             result = result.reshape(trimmed(result.shape))
         kind = result.dtype.kind
-        if kind == "c" and narrow and not result.imag.any():
+        if kind == "c" and narrow and _is_real(result):
             result, kind = result.real.copy(order="K"), "f"
         if kind == "S":
             if result.shape == (0, 0) or (result.shape[:-1] == (1,) and result.size):
@@ -63,6 +64,11 @@ def simplify(result: Any, narrow: bool = True) -> Value:
     if isinstance(result, Compact) and form is not Sparse and result.shape == (1, 1):
         return simplify(result.full(), narrow)
     return result
+
+
+def _is_real(numbers: Array) -> bool:
+    """One element usually shows that complex numbers have an imaginary part."""
+    return not numbers.size or not (numbers.item(numbers.size // 2).imag or numbers.imag.any())
 
 
 def trimmed(shape: Sequence[int]) -> Shape:
@@ -144,7 +150,7 @@ def cast(elements: Array, dtype: np.dtype[Any]) -> Array:
 
 def _characters(codes: Array) -> Array:
     exact = codes.astype(np.uint8)
-    if (exact == codes).all():
+    if not np.count_nonzero(exact != codes):
         return exact.view(CHAR)
     if codes.dtype.kind == "f":
         if np.isnan(codes).any():
@@ -156,21 +162,26 @@ def _characters(codes: Array) -> Array:
     return np.where(outside, 0, codes).astype(np.uint8).view(CHAR)
 
 
+@cache
+def _limits(dtype: np.dtype[Any]) -> tuple[int, int]:
+    return np.iinfo(dtype).min, np.iinfo(dtype).max
+
+
 def _saturate(elements: Array, dtype: np.dtype[Any]) -> Array:
-    limits = np.iinfo(dtype)
+    least, most = _limits(dtype)
     if elements.dtype.kind in "iu":
-        own = np.iinfo(elements.dtype)
-        return elements.clip(max(limits.min, own.min), min(limits.max, own.max)).astype(dtype)
+        own_least, own_most = _limits(elements.dtype)
+        return elements.clip(max(least, own_least), min(most, own_most)).astype(dtype)
     rounded = round_half_away(elements.astype(DOUBLE, copy=False))
     np.copyto(rounded, 0, where=np.isnan(rounded))
-    result = rounded.clip(limits.min, limits.max, out=rounded).astype(dtype)
+    result = rounded.clip(float(least), float(most), out=rounded).astype(dtype)
     if dtype.itemsize == 8:  # as a double, the largest 64-bit integer rounds up and so wraps
-        result[rounded >= float(limits.max)] = limits.max
+        result[rounded >= float(most)] = most
     return result
 
 
 def round_half_away(elements: Array) -> Array:
-    just_under_half = np.nextafter(elements.dtype.type(0.5), elements.dtype.type(0))
+    just_under_half = 0.5 - 2.0 ** (-25 if elements.dtype == SINGLE else -54)
     return np.trunc(elements + np.copysign(just_under_half, elements))
 
 
@@ -196,6 +207,10 @@ def sparse(matrix: Any) -> Sparse:
 
     if matrix.dtype.char not in "d?D":
         matrix = matrix.astype(COMPLEX if matrix.dtype.kind == "c" else DOUBLE)
+    if type(matrix) is ndarray:
+        from pyoctave.values.sparse_kernels import compressed
+
+        matrix = compressed(matrix)
     matrix = matrix if type(matrix) is csc_array else csc_array(matrix)
     matrix.sum_duplicates()
     if not matrix.data.all():

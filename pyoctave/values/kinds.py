@@ -131,7 +131,10 @@ def is_cell(value: Value) -> bool:
 
 
 def is_cellstr(value: Value) -> bool:
-    return is_cell(value) and all(map(is_char, value.flat))
+    if not is_cell(value):
+        return False
+    contents = value.ravel("K").tolist()
+    return {str, Quoted}.issuperset(map(type, contents)) or all(map(is_char, contents))
 
 
 def is_struct(value: Value) -> bool:

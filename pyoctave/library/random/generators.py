@@ -188,8 +188,8 @@ def _whole_number(source: Stream, span: float) -> float:
 def _whole_numbers(source: Stream, span: float, count: int) -> Array:
     share, draws = _plan(span, count)
     while True:
-        numbers = source.take(draws) * FLINTMAX // share
-        numbers = numbers[numbers < span]
+        numbers = (source.take(draws) * FLINTMAX).astype(np.int64) // int(share)
+        numbers = numbers[numbers < int(span)]
         if numbers.size >= count:
             return numbers[:count]
 
@@ -211,12 +211,19 @@ def randperm(n: Value, m: Value | None = None, *, session: Interpreter) -> Value
         raise OctaveError("randperm: M must be less than or equal to N")
     places = np.arange(count)
     partners = places + (stream(session, "rand").take(count) * (size - places)).astype(np.int64)
-    moved: dict[int, int] = {}  # Fisher and Yates's shuffle, storing only what has moved
-    order = []
-    for place, partner in enumerate(partners.tolist()):
-        order.append(moved.get(partner, partner))
-        moved[partner] = moved.pop(place, place)
-    return np.array(order, float) + 1
+    order: Any = np.arange(size).data if size <= 100 * count else _Unmoved()
+    for place, partner in enumerate(partners.data):  # Fisher and Yates's shuffle
+        order[place], order[partner] = order[partner], order[place]
+    return np.add(
+        list(map(order.get, range(count))) if type(order) is _Unmoved else order[:count], 1.0
+    )
+
+
+class _Unmoved(dict[int, int]):
+    """The whole numbers in order, storing only those that have moved."""
+
+    def __missing__(self, place: int) -> int:
+        return place
 
 
 @builtin("rng")
