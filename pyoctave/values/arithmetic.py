@@ -124,7 +124,8 @@ def floating_power(base: Array, exponent: Array) -> Array:
 def _complex_exponent(base: Array, exponent: Array) -> Array:
     result = base**exponent
     if base.dtype.kind == "f":
-        scaled = _polar(base**exponent.real, exponent.imag * np.log(base))
+        logarithm = np.log(base, dtype=DOUBLE).astype(base.dtype)  # the angle magnifies its error
+        scaled = _polar(base**exponent.real, exponent.imag * logarithm)
         np.copyto(result, scaled, where=base > 0)
     return result
 

@@ -21,6 +21,7 @@ from pyoctave.values.convert import (
     cell,
     field_names,
     items,
+    numeric,
     rearrange,
     simplify,
     sparse,
@@ -81,6 +82,8 @@ def assign(target: Value, subscripts: Sequence[Value], value: Value, own: bool) 
         return simplify(store(np.empty((0, 0), CELL), subscripts, value, True))
     dtype = _result_dtype(target, value)
     if dtype.kind == "b" and dtype_of(value) != LOGICAL:
+        if is_char(value) and form is not bool:
+            raise wrong_type(value)
         value = _as_logical(value)
     if form is Sparse:
         return _assign_sparse(target, subscripts, value)
@@ -102,9 +105,7 @@ def assign(target: Value, subscripts: Sequence[Value], value: Value, own: bool) 
 
 
 def _as_logical(value: Value) -> Value:
-    if is_char(value):
-        raise wrong_type(value)
-    numbers = array(value)
+    numbers = numeric(value)
     if ((numbers != 0) & (numbers != 1)).any():
         warn("value not equal to 1 or 0 converted to logical 1", "Octave:logical-conversion")
     return simplify(cast(numbers, LOGICAL))
@@ -267,10 +268,9 @@ def delete(target: Value | None, subscripts: Sequence[Value], own: bool) -> Valu
     if type(target) is Sparse:
         if len(subscripts) > 2:
             raise OctaveError("sparse indexing needs 1 or 2 indices")
-        if linear and shape == (1, 1) and is_colon(subscripts[0]):
-            subscripts = [1.0]
         if linear and 1 in shape:
-            return delete(target, [*subscripts, ":"][:: 1 if shape[1] == 1 else -1], own)
+            places = select(subscripts[0], prod(shape)).positions()[None] + 1.0
+            return delete(target, [places, ":"] if shape[1] == 1 else [":", places], own)
     lengths = (prod(shape),) if linear else folded(shape, max(len(subscripts), len(shape)))
     selections = select_all(subscripts, lengths)
     partial = [axis for axis, each in enumerate(selections) if each.selector is not ALL]

@@ -147,7 +147,8 @@ def setdiff(a: Value, b: Value, *words: Value, nargout: int = 3) -> Value:
     """
     pair = Pair("setdiff", a, b, words, nargout)
     if is_empty(pair.a):
-        return unique(pair.a, *words, nargout=2)[:2]
+        c, ia, _ = unique(pair.a, *words, nargout=2)
+        return sparse_like(a, c), ia
     # A's members keep their own class, in which some may differ that are alike in the common one.
     own = members(pair.a, pair.options.rows)
     different = distinct(member_keys(own), pair.options)[0]

@@ -11,7 +11,15 @@ from pyoctave.library.linalg.operands import alike, matrix_of
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, integer, integers, text, with_axis
 from pyoctave.values.convert import array, floating, numeric, simplify, sparse
-from pyoctave.values.kinds import class_of, is_char, is_float, is_numeric, is_vector, shape_of
+from pyoctave.values.kinds import (
+    class_of,
+    is_char,
+    is_complex,
+    is_float,
+    is_numeric,
+    is_vector,
+    shape_of,
+)
 from pyoctave.values.model import DOUBLE, Array, Diagonal, Permutation, Sparse, Value
 from pyoctave.values.operators import minus, times
 from pyoctave.values.products import as_sparse
@@ -40,16 +48,14 @@ def dot(x: Value, y: Value, dim: Value | None = None) -> Value:
     if first.shape != second.shape:
         raise OctaveError("dot: sizes of X and Y must match")
     axis = min(axis_of(dim, first.shape, "dot"), first.ndim)
-    if is_float(x) and is_float(y):
-        first, second = (with_axis(part, axis) for part in alike(first, second))
+    if (is_float(x) and is_float(y)) or is_complex(x) or is_complex(y):
+        first, second = (with_axis(part, axis) for part in alike(floating(first), floating(second)))
         result = np.expand_dims(
             np.vecdot(np.moveaxis(first, axis, -1), np.moveaxis(second, axis, -1)), axis
         )
-        return sparse(result) if type(x) is type(y) is Sparse else result
+        return sparse(result) if type(x) is type(y) is Sparse and first.size != 1 else result
     if first.shape == (0, 0) and not axis:
         return 0.0
-    if "c" in first.dtype.kind + second.dtype.kind:
-        first, second = floating(first), floating(second)
     return with_axis(floating(times(simplify(first), simplify(second))), axis).sum(
         axis, keepdims=True
     )

@@ -65,7 +65,7 @@ def display(value: Value, name: Value = None, *, session: Interpreter) -> None:
     Example: x = 3; display (x)
     """
     if name is None and (written := session.frame.argument_texts()):
-        name = written[0] if session.frame.get(written[0]) is not None else None
+        name = written[0] if written[0].isidentifier() else None
     if name is None:
         session.console.write(displayed(value, session))
     else:

@@ -183,7 +183,8 @@ def spdiags(
         return bands, EMPTY if matrix_shape(a) in ((0, 0), (1, 1)) and not bands.size else d
     shape = matrix_shape(m) if n is None else _size(m, n)
     bands = matrix_of(a, "spdiags")
-    if bands.shape[1] > offsets.size:
+    bands, unplaced = bands[:, : offsets.size], bands[:, offsets.size :]
+    if unplaced.any():
         raise OctaveError("spdiags: B must have a column for each diagonal in D")
     along, offsets = np.arange(len(bands))[:, None], offsets[None]
     shifts = offsets[:, : bands.shape[1]]

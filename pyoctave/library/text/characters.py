@@ -55,7 +55,7 @@ def from_codes(value: Value, who: str) -> Value:
         return value
     if kind_of(value) not in "fbiu":
         raise wrong_type(value, who)
-    return simplify(cast(numeric(value), CHAR))
+    return "" if value is False else simplify(cast(numeric(value), CHAR))
 
 
 def _lines(value: Value, who: str) -> list[str]:
@@ -114,8 +114,6 @@ def cellstr(value: Value) -> Value:
     """
     if is_cellstr(value):
         return value
-    if value is False:
-        return cell([""])
     if kind_of(value) not in "fbiuSO" or len(shape_of(value)) > 2:
         raise OctaveError("cellstr: argument STRING must be a 2-D character array")
     return cell_column([line.rstrip(" ") for line in _lines(value, "cellstr")])
