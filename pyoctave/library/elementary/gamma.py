@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
-from pyoctave.library.elementary.mapping import Rule, declare_mapper, one_by_one
+from pyoctave.library.elementary.mapping import FEW, Rule, declare_mapper, one_by_one
 from pyoctave.values.arithmetic import from_parts
 from pyoctave.values.extensions import special
-from pyoctave.values.model import Array
+from pyoctave.values.model import DOUBLE, Array
+
+_HALF_ROOT_PI = math.sqrt(math.pi) / 2
+_CENTRAL = 0.9  # beyond this, erf is too flat to place its argument
 
 
 def _special(name: str) -> Rule:
@@ -35,6 +40,39 @@ def _log_gamma(x: Array) -> Array:
     logarithms = np.where(_is_pole(x), np.inf, special.gammaln(x))
     negative = (x < 0) & (np.floor(x) % 2 == 1) & ~_is_pole(x)
     return from_parts(logarithms, negative * x.dtype.type(np.pi)) if negative.any() else logarithms
+
+
+@cache
+def _normal_quantile() -> Callable[[float], float]:
+    from statistics import NormalDist
+
+    return NormalDist().inv_cdf
+
+
+def _erf_root(share: float, tail: float) -> float:
+    """Where erf is `share` and erfc is `tail`, for a share that is not negative."""
+    x = -_normal_quantile()(tail / 2) / math.sqrt(2)
+    excess = math.erf(x) - share if share <= _CENTRAL else tail - math.erfc(x)
+    return x - excess * _HALF_ROOT_PI * math.exp(x * x)  # one step of Newton's method
+
+
+def _real_erfinv(y: float) -> float:
+    return math.copysign(_erf_root(abs(y), 1 - abs(y)), y)
+
+
+def _real_erfcinv(y: float) -> float:
+    return math.copysign(_erf_root(abs(1 - y), min(y, 2 - y)), 1 - y)
+
+
+def _erfinv(y: Array) -> Array:
+    """For a few numbers, a step of Newton's method makes the C library's erf give them back."""
+    x = special.erfinv(y)
+    if y.size >= FEW or y.dtype != DOUBLE:
+        return x
+    excess = np.fromiter(map(math.erf, x.ravel().tolist()), DOUBLE).reshape(x.shape) - y
+    return np.copysign(
+        np.where(abs(y) <= _CENTRAL, x - excess * _HALF_ROOT_PI * np.exp(x * x), x), y
+    )
 
 
 declare_mapper(
@@ -64,5 +102,19 @@ declare_mapper(
 declare_mapper("erfcx", "exp (x^2) * erfc (x), without overflow.", "100", _special("erfcx"))
 declare_mapper("erfi", "The imaginary error function, -i * erf (i * x).", "1", _special("erfi"))
 declare_mapper("dawson", "sqrt (pi) / 2 * exp (-x^2) * erfi (x).", "1", _special("dawsn"))
-declare_mapper("erfinv", "The inverse of erf.", "0.5", _special("erfinv"), real=True)
-declare_mapper("erfcinv", "The inverse of erfc.", "0.5", _special("erfcinv"), real=True)
+declare_mapper(
+    "erfinv",
+    "The inverse of erf.",
+    "0.5",
+    one_by_one(_real_erfinv, _erfinv),
+    _real_erfinv,
+    real=True,
+)
+declare_mapper(
+    "erfcinv",
+    "The inverse of erfc.",
+    "0.5",
+    one_by_one(_real_erfcinv, _special("erfcinv")),
+    _real_erfcinv,
+    real=True,
+)

@@ -215,7 +215,8 @@ def randperm(n: Value, m: Value | None = None, *, session: Interpreter) -> Value
     for place, partner in enumerate(partners.data):  # Fisher and Yates's shuffle
         order[place], order[partner] = order[partner], order[place]
     return np.add(
-        list(map(order.get, range(count))) if type(order) is _Unmoved else order[:count], 1.0
+        list(map(order.__getitem__, range(count))) if type(order) is _Unmoved else order[:count],
+        1.0,
     )
 
 
