@@ -12,7 +12,7 @@ def octave_names() -> dict[str, str]:
     with open(
         os.path.join(os.path.dirname(__file__), "octave_names.txt"), encoding="ascii"
     ) as file:
-        return dict(line.split() for line in file)  # type: ignore[misc]
+        return dict(line.split() for line in file)
 
 
 def is_core(name: str) -> bool:

@@ -36,9 +36,8 @@ def conform(
         if class_name not in DTYPES or not {kind_of(value), DTYPES[class_name].kind} <= set(
             "fciub"
         ):
-            raise OctaveError(
-                f"invalid argument '{name}': it must be of class {class_name}, not {class_of(value)}"
-            )
+            problem = f"it must be of class {class_name}, not {class_of(value)}"
+            raise OctaveError(f"invalid argument '{name}': {problem}")
         value = session.call(class_name, value)
 
     def fits(shape: Shape) -> bool:
