@@ -18,7 +18,8 @@ function r = noisy(x), printf('n'); r = x; end
 function r = total(v), r = 0; for k = 1:numel(v), r = r + v(k); end; end
 function r = scaled(x), global shared; r = shared * x; end
 rng(1);
-a = 1; b = -2.5; c = 0; t = true; ch = 'x'; n = int8(100); m = uint32(7); z = 1 - 2i;
+a = 1; b = -2.5; c = 0; t = true; ch = 'x';
+n = int8(100); m = uint32(7); z = 1 - 2i;
 bytes = uint8([1 200 3]); waves = [1i 2 3]; order = [3 1 2]; global shared; shared = 2;
 u = [1 2 3]; v = [4; -5; 6]; w = []; big = (1:40)' / 8; span = 1:5;
 A = [1 2 3; 4 5 6; 7 8 10]; B = A'; mask = [true false true]; text = 'hello';
@@ -32,6 +33,7 @@ NUMBERS = ["0", "1", "2", "3", "-1", "0.5", "-0", "NaN", "Inf", "pi", "1e308", "
 BINARY = "+ - * / .* ./ .^ ^ < <= == != > >= & | + - * .*".split()
 MAPPERS = "abs sqrt floor ceil round fix sign isnan isinf isfinite double real imag conj uint8 int32".split()
 PAIRS = "mod rem min max xor bitand bitxor bitshift".split()
+TURNS = ["1:j", "j:-1:2", "0:0.5:1", "[4 5]", "u", "A", "text", "c:b", "box", "span"]
 REDUCERS = (
     "sum prod max min any all sumsq mean numel length isempty rows columns total norm".split()
 )
@@ -126,12 +128,14 @@ class Writer:
             f"out = {numbers}; report(out)",
             f"out = {number}; report(out)",
             f"{name} = {self.array(1)}; if numel({name}) > 99, {name} = [1 2 3]; end",
-            f"{name} = {name} {pick('+', '.*')} {pick(number, name, name + '(end:-1:1)', name + chr(39))}",
+            f"{name} = {name} {pick('+', '.*')} "
+            + pick(number, name, f"{name}(end:-1:1)", f"{name}'"),
             f"{name}({pick(self.index, 'end + 1')}) = {number}",
             f"{name}({self.part()}) = {pick(number, self.array(0), f'{name}({self.part()})')}",
             f"A({self.part()}, {self.part()}) = {pick(number, self.array(0))}",
             f"{name} = {pick(*ARRAYS, 's.v', 'box{2}', *SCALARS)}",
-            f"{pick('s.x', 's.v(j)', 'p(j).x', 'box{j}', 'box{2}(j)', 'text(j)', 'bytes(j)', 'shared')} = {number}",
+            pick(*"s.x s.v(j) p(j).x box{j} box{2}(j) text(j) bytes(j) shared".split())
+            + f" = {number}",
             f"{pick('s.v', 'box{2}', 'box{end + 1}')} = {name}",
             f"[a, {name}] = {pick('both(a, i)', 'size(A)', 'max(u)', 'deal(b, a)')}",
             pick(
@@ -154,7 +158,7 @@ class Writer:
         return self.pick(
             f"if {test}\n{body}\nelse\n{self.block(0)}\nend",
             f"if {test}, {self.pick('break', 'continue')}; end",
-            f"for k = {self.pick('1:j', 'j:-1:2', '0:0.5:1', '[4 5]', 'u', 'A', 'text', 'c:b', 'box', 'span')}\n{body}\nend",
+            f"for k = {self.pick(*TURNS)}\n{body}\nend",
             f"n{depth} = 0; while n{depth} < 2\nn{depth}++;\n{body}\nend",
             f"n{depth} = 0; do\nn{depth}++;\n{body}\nuntil n{depth} > 1",
             f"switch j\ncase {self.pick('1', '{2, 3}', '{1, u}')}\n{body}\nend",

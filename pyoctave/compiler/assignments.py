@@ -134,7 +134,7 @@ class Assignments:
         earlier: list[ast.expr] = []
         for step in target.steps:
             holder = nodes.call("peek", variable, nodes.tuple(earlier)) if earlier else variable
-            key = expressions.chains.key(step, lambda *at, x=holder: nodes.call("end_of", x, *at))  # type: ignore[misc]
+            key = expressions.chains.key(step, lambda *at, x=holder: nodes.call("end_of", x, *at))
             steps.append(nodes.tuple([step.kind, key]))
             if keeps_steps:
                 held = expressions.temporary()

@@ -1,8 +1,9 @@
 """Functions, anonymous functions and runs of statements, each to a Python code object.
 
     function r = f(x)          def f(nargout, .x=None, *extra):
-      r = x + 1;                   if extra or nargout > 1 or len(stack) > limit[0]: refuse_call(...)
-    end                            .r = None
+      r = x + 1;                   if extra or nargout > 1 or len(stack) > depth_limit[0]:
+    end                                refuse_call(...)
+                                   .r = None
                                    push(lambda: (.x, .r, nargout))
                                    try:
                                        .r = ...

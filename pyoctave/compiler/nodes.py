@@ -51,7 +51,7 @@ class Nodes:
         return ast.Constant(value, **self.place)  # type: ignore[arg-type]
 
     def load(self, name: str) -> ast.expr:
-        return ast.Name(name, LOAD, **self.place)  # type: ignore[arg-type]
+        return ast.Name(name, LOAD, **self.place)
 
     def store(self, name: str) -> ast.expr:
         return self.make(ast.Name, name, STORE)

@@ -15,7 +15,7 @@ from pyoctave.syntax.parser import parse
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
-    """Trees hold no cycles, and searching a large one for them would take as long as compiling it."""
+    """Trees hold no cycles, and searching a large one takes as long as compiling it."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -48,7 +48,7 @@ def compile_file(source: str, file: str, name: str) -> dict[str, Any]:
 
 
 class _Questions(dict[str, bool]):
-    """Notes the names that the parser asks about, to tell `a -1` the command from the difference."""
+    """The names that the parser asks about, to tell `a -1` the command from the difference."""
 
     def __init__(self, is_variable: Callable[[str], bool]) -> None:
         self.is_variable = is_variable

@@ -53,7 +53,8 @@ class Calls:
                 emitter.require(
                     item.load(POINTER, offset) == emitter.constant(getattr(handle, name))
                 )
-            emitter.program.assume(lambda function=handle.call: handle.call is function)
+            target = handle.call
+            emitter.program.assume(lambda: handle.call is target)
             return self._call(handle.name, handle.call, arguments, nargout, "")
         function = item.load(POINTER, layout.ANONYMOUS_CALL)
         emitter.require(
@@ -105,8 +106,8 @@ class Calls:
         result = expressions.generic(function, [expressions.constant(nargout), *values], guess)
         if nargout == 1:
             return [result]
-        places = map(expressions.constant, range(nargout))
-        return [expressions.generic(take, [result, place], guess) for place in places]
+        numbers = map(expressions.constant, range(nargout))
+        return [expressions.generic(take, [result, number], guess) for number in numbers]
 
     def _indirect(self, name: str, arguments: Sequence[Any], nargout: int) -> list[Form]:
         """`feval` of a handle, and `bsxfun` of a built-in that broadcasts by itself."""

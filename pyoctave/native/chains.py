@@ -66,11 +66,8 @@ def element_kind(sample: Any) -> str:
 
 class Chains:
     def __init__(self, expressions: Expressions) -> None:
-        self.expressions, self.emitter, self.code = (
-            expressions,
-            expressions.emitter,
-            expressions.code,
-        )
+        self.expressions = expressions
+        self.emitter, self.code = expressions.emitter, expressions.code
         self.end: Callable[[], Form] = _misplaced_end
 
     def outputs(self, node: tree.Index, nargout: int, moved: str = "") -> list[Form]:
@@ -87,12 +84,13 @@ class Chains:
             if step.kind == "(" and isinstance(sample_of(results[0]), FunctionHandle):
                 results = calls.handle(results[0], step.arguments, nargout if place == last else 1)
             else:
-                results = [
-                    self.follow(results[0], step.kind, self.key(step, lambda x=results[0]: x))
-                ]  # type: ignore[misc]
+                results = [self._step(results[0], step)]
         if len(results) < nargout:
             raise Unsupported("it takes several values from an index")
         return results
+
+    def _step(self, holder: Form, step: tree.Step) -> Form:
+        return self.follow(holder, step.kind, self.key(step, lambda: holder))
 
     def argument(self, node: Any) -> Form:
         """An expression in a list, which must stand for one value."""
@@ -242,7 +240,7 @@ class Chains:
                 return False
         elif not like or like.is_scalar or len(key) not in (1, 2):
             return False
-        elif len(key) == 1 and not is_all(key[0]) and 1 not in like.shape:
+        if like and len(key) == 1 and not is_all(key[0]) and 1 not in like.shape:
             return False
         return all(is_all(each) or is_position(each) or type(each) is Span for each in key)
 

@@ -181,9 +181,9 @@ class Emitter:
         if form.kind == "f":
             return objects.set_real(code, slot, form.number)
         if form.kind in INTEGERS:
-            view = code.space(views.WORDS)
-            self.require(views.fresh(code, 1, 1, self.dtype(form.kind), view, slot))
-            objects.store_element(view.load(POINTER), form.number, form.kind)
+            made = code.space(views.WORDS)
+            self.require(views.fresh(code, 1, 1, self.dtype(form.kind), made, slot))
+            objects.store_element(made.load(POINTER), form.number, form.kind)
             return slot.load(POINTER)
         text = code.call(POINTER, "PyUnicode_FromOrdinal", form.number.to(HALF))
         objects.adopt(code, slot, text)

@@ -62,7 +62,7 @@ def _prelude() -> Any:
 
 
 def load(module: Module) -> Callable[..., int]:
-    """The module's `entry`. Its pointers are Python objects, and an error that it leaves is raised."""
+    """The module's `entry`. Its pointers are Python objects, and it can raise."""
     _prelude()
     machine = _machine(1)
     parsed = _parsed(module.text(), machine)

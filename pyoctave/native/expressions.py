@@ -166,7 +166,7 @@ class Expressions:
         if name == "mtimes" and (product := self._product(*operands)):
             return product
         scalars = [is_scalar(each) or complex.is_complex(each) for each in operands]
-        if name in TWINS and TWINS[name][1](scalars):  # type: ignore[operator]
+        if name in TWINS and TWINS[name][1](scalars):
             name = TWINS[name][0]
         if result := complex.operate(self.emitter, name, operands):
             return result

@@ -127,11 +127,10 @@ class HotLoop(Loop):
         if self.draft is None:
             self.declined = True
             return False
-        self.draft.load()
-        self.compiled, self.draft = self.draft, None
+        self.compiled, self.draft = tier.load(*where, self.draft), None
         self.versions += 1
-        tier.report(*where, "compiled", self.compiled.program.reasons)
-        return True
+        self.declined = self.compiled is None
+        return not self.declined
 
     def _may_pay(self, ahead: float, growth: float) -> bool:
         """What can be told without generating the code."""
@@ -203,7 +202,7 @@ class HotFunction:
         return self.function(nargout, *arguments)
 
     def _consider(self, nargout: int, arguments: tuple[Value, ...]) -> None:
-        """Guess from a call with as many arrays as the first had, since at the leaves they are 1x1."""
+        """Guess from a call with as many arrays as the first, since the last have 1x1 ones."""
         tier, forced = self.tier, self.tier.mode == "always"
         arrays = [type(each) for each in arguments].count(np.ndarray)
         if self.arrays < 0 and not forced:
@@ -219,9 +218,7 @@ class HotFunction:
         if not self.compiled or (self.compiled.share < 0.15 and not forced):
             self.replace(self.function)
         elif forced or not tier.is_loading():
-            self.compiled.load()
-            tier.report(*self.where, "compiled")
-            self.replace(self.entering)
+            self.replace(self.entering if tier.load(*self.where, self.compiled) else self.function)
 
     def entering(self, nargout: int, *arguments: Value) -> Any:
         if not self.tier.session.debugging and (results := self.compiled.run(nargout, arguments)):

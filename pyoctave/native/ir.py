@@ -155,7 +155,8 @@ class Code:
 
     def text(self) -> str:
         result = "zeroext i1" if self.result == BIT else self.result
-        head = f"define {result} @{self.name}({', '.join(map(str, self.parameters))}) {self.attributes}"
+        parameters = ", ".join(map(str, self.parameters))
+        head = f"define {result} @{self.name}({parameters}) {self.attributes}"
         return "\n".join([f"{head} {{", *self.opening, *self.lines, "unreachable\n}"])
 
     def put(self, line: str) -> None:

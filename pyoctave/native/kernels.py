@@ -1,4 +1,4 @@
-"""A tree of element-wise operations, with or without a reduction, as one loop with no temporaries."""
+"""A tree of element-wise operations, and any reduction of it, as one loop with no temporaries."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ class Kernel:
         )
 
     def _map_lanes(self, starts: list[Register], output: Register, rows: Register) -> Any:
-        """The rows that fill whole lanes, if the steps are as guessed. Gives how many those were."""
+        """The rows that fill whole lanes, if the steps are as guessed. Gives their number."""
         code = self.code
         stretched = [view.like.shape[0] == 1 < self.tree.like.shape[0] for view in self.views]
         fits = code.operand(True)

@@ -66,12 +66,12 @@ OBJECTS = {
     },
     **{kind.__name__: kind for kind in (Range, StructArray, Object, FunctionHandle)},
 }
-C_FUNCTIONS = """Py_IncRef Py_DecRef PyFloat_FromDouble PyComplex_FromDoubles
-    PyLong_AsSsize_t PyType_IsSubtype
-    PyErr_Occurred PyErr_ExceptionMatches PyErr_Clear PyErr_CheckSignals PyEval_SaveThread
-    PyEval_RestoreThread PyObject_Vectorcall PyIter_Next PyDict_GetItemWithError PyDict_SetItem PyDict_Copy
-    PyUnicode_GetLength PyUnicode_ReadChar PyUnicode_FromOrdinal PyFunction_GetCode
-    PyFunction_GetClosure""".split()
+C_FUNCTIONS = """Py_IncRef Py_DecRef PyFloat_FromDouble PyComplex_FromDoubles PyLong_AsSsize_t
+    PyType_IsSubtype PyErr_Occurred PyErr_ExceptionMatches PyErr_Clear
+    PyErr_CheckSignals PyEval_SaveThread PyEval_RestoreThread PyObject_Vectorcall
+    PyIter_Next PyDict_GetItemWithError PyDict_SetItem PyDict_Copy
+    PyUnicode_GetLength PyUnicode_ReadChar PyUnicode_FromOrdinal
+    PyFunction_GetCode PyFunction_GetClosure""".split()
 
 
 def symbols() -> dict[str, int]:

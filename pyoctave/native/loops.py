@@ -114,7 +114,7 @@ class NativeLoop(Statements):
     def _attempt(
         self, step: tuple[Any, ...], emit: Callable[[], Any], succeed: Callable[[Any], None]
     ) -> Register:
-        """Emit a step natively where that can be done, and then its miss. Gives the miss's status."""
+        """Emit a step natively if possible, and then its miss. Gives the miss's status."""
         code, program = self.code, self.program
         mark, draws, start = program.mark(code), len(program.draws), len(code.lines)
         self.miss = miss = code.label()

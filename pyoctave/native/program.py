@@ -10,7 +10,7 @@ from pyoctave.native.forms import Unsupported, like_sample
 from pyoctave.native.functions import PATIENCE, Callee
 from pyoctave.native.ir import Code, Module, Register
 from pyoctave.runtime.interpreter import Interpreter
-from pyoctave.runtime.streams import Streams
+from pyoctave.runtime.streams import Stream, Streams
 from pyoctave.runtime.units import Definition, Unit
 from pyoctave.values.model import FunctionHandle
 
@@ -48,7 +48,9 @@ class Program:
         self.retries = 0
         self.fuses_large_arrays = False
         named = session.state(Streams).named
-        self.streams = {name: named[name] for name in ("rand", "randn") if name in named}
+        self.streams: dict[str, Stream] = {
+            name: named[name] for name in ("rand", "randn") if name in named
+        }
         self.draws: list[str] = []  # the stream of each draw in the code so far
 
     def counter(self) -> Counter:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from pyoctave.compiler.operators import ungrouped
@@ -39,7 +40,7 @@ class Statements(Emitter):
         self.abandon = self.code.label()  # where an error or Ctrl-C goes
 
     def simple(self, node: Any, emit: Callable[[], None], after: str) -> None:
-        """Emit a step that stands for this statement. On a miss, go on at `after` when it is done."""
+        """Emit a step that stands for this statement, and goes on at `after`."""
         raise NotImplementedError
 
     def test(self, step: tuple[Any, ...], emit: Callable[[], Register], otherwise: str) -> None:
@@ -63,7 +64,7 @@ class Statements(Emitter):
                 case tree.Jump() if node.keyword != "return":
                     self.code.jump(self.loops[-1][node.keyword == "continue"])
                 case _:
-                    self.simple(node, lambda node=node: self._plain(node), after)  # type: ignore[misc]
+                    self.simple(node, partial(self._plain, node), after)
             self.code.enter(after)
 
     def _plain(self, node: Any) -> None:
@@ -94,12 +95,10 @@ class Statements(Emitter):
             otherwise, test = code.label(), clause.test
             if subject:
                 self.test(
-                    (test, False, subject),
-                    lambda x=test: expressions.matching(subject, x),
-                    otherwise,
-                )  # type: ignore[misc]
+                    (test, False, subject), partial(expressions.matching, subject, test), otherwise
+                )
             else:
-                self.test((test, True), lambda x=test: expressions.condition(x, True), otherwise)  # type: ignore[misc]
+                self.test((test, True), partial(expressions.condition, test, True), otherwise)
             self.block(clause.body)
             seen.append(self.samples)
             self.samples = dict(before)
@@ -115,7 +114,7 @@ class Statements(Emitter):
                     self.samples[name] = sample
 
     def body_of(self, node: Any, body: Callable[[], None]) -> None:
-        """Emit a loop's body, and again if a variable that it took for a real scalar became more."""
+        """Emit a loop's body, and again if what it took for a real scalar became more."""
         program, key = self.program, (self.unit, loop_key(node.at))
         before, mark = dict(self.samples), program.mark(self.code)
         program.savings.pop(key, None)
@@ -167,7 +166,7 @@ class Statements(Emitter):
         self.loops.pop()
         self.code.jump(head)
 
-    def _for(self, node: tree.For, after: str) -> None:
+    def _for(self, node: Any, after: str) -> None:
         """Should its start miss, the whole loop is one step, with a `Loop` of its own."""
         code, started, head, ending = self.code, *(self.code.label() for _ in range(3))
         state, slot, guesses = code.space(4), self.iterators.take(), []
@@ -208,7 +207,7 @@ class Statements(Emitter):
             code.enter(ending)
             code.require(turns.end_turns(code, slot), self.abandon)
 
-    def _turn_guess(self, node: tree.For, source: Form) -> Any:
+    def _turn_guess(self, node: Any, source: Form) -> Any:
         like, sample = like_of(source), sample_of(source)
         if like:
             return sample_like(Like(like.kind, (like.shape[0], 1)))

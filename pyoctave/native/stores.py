@@ -37,7 +37,7 @@ Link = tuple[str, Any]  # a kind, and what `Chains.key` gives
 
 
 def _can_overwrite(value: Fused, expression: Any, name: str) -> bool:
-    """Whether a kernel cannot stop half way, and reads each element of the variable only to write it."""
+    """Whether a kernel cannot stop half way, and reads the variable only where it writes."""
     if any(type(each) is Fused and each.rule.can_refuse for each in parts(value)):
         return False
     nodes = list(tree.walk(expression))

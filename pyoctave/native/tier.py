@@ -101,6 +101,23 @@ class NativeTier:
             return make(running, made)
         except forms.Unsupported as problem:
             return self.report(what, unit, line, f"not compiled: {problem}")
+        except Exception as problem:
+            return self._failed(what, unit, line, problem)
+
+    def load(self, what: str, unit: Unit, line: int, draft: Any) -> Any:
+        """What `generate` gave, ready to run; or None."""
+        try:
+            draft.load()
+        except Exception as problem:
+            return self._failed(what, unit, line, problem)
+        self.report(what, unit, line, "compiled", draft.program.reasons)
+        return draft
+
+    def _failed(self, what: str, unit: Unit, line: int, problem: Exception) -> None:
+        """Bytecode can run anything, so a fault here costs only speed. The tests must see it."""
+        if self.mode == "always":
+            raise problem
+        self.report(what, unit, line, f"not compiled: the compiler failed ({problem!r})")
 
     def report(self, what: str, unit: Unit, line: int, outcome: str, reasons: Any = ()) -> None:
         if self.explain:

@@ -372,7 +372,7 @@ def begin_map(
     slot: Register,
     old: Register,
 ) -> None:
-    """Make the result, or take `old` for it, and make one long inner loop where that can be done."""
+    """Make the result, or take `old` for it, and make one long inner loop if possible."""
     code.give_if(~conform(code, views, count), False)
     target, made = views.load(POINTER, count * 8), code.label()
     shape = read(target)

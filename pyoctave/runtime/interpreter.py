@@ -157,7 +157,7 @@ class Interpreter:
         return self.last_error
 
     def finalize(self, who: str, action: Any, *arguments: Value) -> None:
-        """Run the clean-up of an object that nothing holds any more. Its errors are only warnings."""
+        """Run the clean-up of an object that nothing holds. Its errors are only warnings."""
         last = self.last_error
         try:
             action(0, *arguments)
@@ -166,8 +166,8 @@ class Interpreter:
                 f"warning: {who}: exit disabled while executing cleanup function\n"
             )
         except Exception as problem:
-            message = f"{who}: error caught while executing handler function:\n{self.caught(problem).message}"
-            self.console.write_error(f"warning: {message}\n\n")
+            heading = f"warning: {who}: error caught while executing handler function:"
+            self.console.write_error(f"{heading}\n{self.caught(problem).message}\n\n")
         self.last_error = last
 
     def show(self, name: str, value: Value) -> None:

@@ -155,7 +155,7 @@ def paren(x: Any, subscripts: tuple[Value, ...], site: Site) -> Value:
     if type(x) is ndarray:
         if len(subscripts) == x.ndim > 2 and x.dtype is DOUBLE:
             key = tuple(map(quick_selector, subscripts, x.shape))
-            if all([type(selector) is slice for selector in key]):
+            if all(type(selector) is slice for selector in key):
                 return _detached(x[key], x)
     else:
         if isinstance(x, FunctionHandle):

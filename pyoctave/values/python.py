@@ -93,7 +93,7 @@ def _from_array(elements: Any, handle: Callable[[Any], FunctionHandle]) -> Value
 
 
 def to_python(value: Value, function: Callable[[FunctionHandle], Any], own: bool = False) -> Any:
-    """`function` turns a handle into a Python callable. `own` says that nothing shares the value."""
+    """`function` turns a handle into a Python callable. `own` says that the value is unshared."""
     if is_char(value):
         lines = [to_unicode(str(line)) for line in char_rows(value)]
         return lines if len(lines) > 1 else "".join(lines)
