@@ -64,6 +64,10 @@ def _real_erfcinv(y: float) -> float:
     return math.copysign(_erf_root(abs(1 - y), min(y, 2 - y)), 1 - y)
 
 
+def _erfcinv(y: Array) -> Array:
+    return special.erfcinv(y) + 0.0  # SciPy gives -0 at 1
+
+
 def _erfinv(y: Array) -> Array:
     """For a few numbers, a step of Newton's method makes the C library's erf give them back."""
     x = special.erfinv(y)
@@ -114,7 +118,7 @@ declare_mapper(
     "erfcinv",
     "The inverse of erfc.",
     "0.5",
-    one_by_one(_real_erfcinv, _special("erfcinv")),
+    one_by_one(_real_erfcinv, _erfcinv),
     _real_erfcinv,
     real=True,
 )
