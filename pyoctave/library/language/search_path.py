@@ -207,3 +207,16 @@ def import_names(*names: Value, nargout: int, session: Interpreter) -> Value:
             imported.append(name)
             session.lookup.relink()
     return cell_column(imported) if nargout or not names else None
+
+
+@builtin("__event_manager_register_documentation__ __event_manager_unregister_documentation__")
+def register_documentation(file: Value, *, nargout: int) -> bool | None:
+    """__event_manager_register_documentation__ (file)
+
+    Packages' PKG_ADD scripts offer their manual to Octave's graphical help browser with this. As
+    in Octave without its GUI, there is no browser to tell.
+
+    Example: __event_manager_register_documentation__ ("package.qch")
+    """
+    text(file, "__event_manager_register_documentation__: FILE must be a string")
+    return True if nargout else None
