@@ -14,6 +14,7 @@ mask = v > 0.5;  none = v > 1;
 z = v + 1i * w;  bytes = uint8(255 * v);  ints = int32(whole);  singles = single(v);
 M = rand(m);  N = rand(m);  u = rand(m, 1);
 tall = rand(pick(4, 100000), pick(3, 10));
+points = rand(3, pick(4, 300000));
 table = ceil(10 * rand(count, 3));
 cube = rand(pick(2, 100), pick(3, 100), pick(4, 100));
 A = rand(order) + eye(order);  P = A' * A;  b = rand(order, 1);

@@ -7,6 +7,7 @@ from math import prod
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call, warn
+from pyoctave.library.elementary.reducing import first_where
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, text
 from pyoctave.values.convert import array, cast, cell, numeric, wrong_type
@@ -39,9 +40,9 @@ def find(x: Value, n: Value = None, direction: Value = "first", *, nargout: int)
         return found[None] if len(x) == 1 and x.ndim == 2 else found[:, None]
     shape, kept = shape_of(x), _kept(n, direction)
     if kept.stop == 1 and type(x) is ndarray and x.size and nargout < 2:
-        mask = _nonzero(x, "find").ravel("F")
-        if mask[first := mask.argmax()]:
-            return int(first) + 1.0
+        first = first_where(lambda part: _nonzero(part, "find"), x.ravel("F"))
+        if first >= 0:
+            return first + 1.0
     if type(x) is Sparse:
         from pyoctave.values.sparse_operators import entry_columns
 

@@ -7,7 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call, warn
-from pyoctave.library.elementary.reducing import along, from_lines, plain_axis, sparse_lines
+from pyoctave.library.elementary.reducing import (
+    along,
+    from_lines,
+    plain_axis,
+    side_by_side,
+    sparse_lines,
+)
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import cast, numeric, sparse
 from pyoctave.values.kinds import dtype_of, is_empty, kind_of, shape_of, type_name
@@ -40,10 +46,12 @@ def _of_array(extreme: Extreme, elements: Array, axis: int, nargout: int) -> Val
     if not elements.shape[axis]:
         return elements, np.zeros(elements.shape)
     keys = _real_keys(elements)
-    best = extreme.best.reduce(keys, axis, keepdims=True)
+    best = extreme.best.reduce(lines := side_by_side(keys, axis), axis, keepdims=True)
+    if lines is not keys and keys.dtype.kind == "f" and not best.all():
+        best = extreme.best.reduce(keys, axis, keepdims=True)  # this way the first of 0 and -0 wins
     if nargout < 2 and keys is elements:
         return best
-    positions = _first_places(extreme, keys, best, axis)
+    positions = _first_places(extreme, lines, best, axis)
     if keys is not elements:
         best = np.take_along_axis(elements, positions, axis)
     return best, positions + 1.0

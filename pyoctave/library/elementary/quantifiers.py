@@ -7,13 +7,23 @@ from math import prod
 import numpy as np
 
 from pyoctave.errors import OctaveError
-from pyoctave.library.elementary.reducing import plain_axis, reduce_sparse, reducible
+from pyoctave.library.elementary.reducing import (
+    first_where,
+    plain_axis,
+    reduce_sparse,
+    reducible,
+    side_by_side,
+)
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import numeric
 from pyoctave.values.kinds import kind_of
 from pyoctave.values.model import DOUBLE, LOGICAL, Array, Sparse, Value
 
 ndarray = np.ndarray
+
+
+def _is_true(x: Array) -> Array:
+    return np.abs(x) > 0
 
 
 def _test(who: str, x: Value, dim: Value, needs_all: bool) -> Value:
@@ -52,11 +62,13 @@ def any_true(x: Value, dim: Value = None) -> Value:
     if type(x) is bool and dim is None:
         return x
     if type(x) is ndarray and (axis := plain_axis(x, () if dim is None else (dim,))) is not None:
-        mask = np.abs(x) > 0 if x.dtype is DOUBLE else x
+        if x.dtype is DOUBLE and x.shape[axis] == x.size:
+            return first_where(_is_true, x.ravel()) >= 0
+        mask = _is_true(x) if x.dtype is DOUBLE else x
         if mask.dtype is LOGICAL:
             if x.shape[axis] == x.size:
                 return mask.item(mask.argmax())
-            return np.logical_or.reduce(mask, axis, keepdims=True)
+            return np.logical_or.reduce(side_by_side(mask, axis), axis, keepdims=True)
     return _test("any", x, dim, False)
 
 
@@ -79,5 +91,5 @@ def all_true(x: Value, dim: Value = None) -> Value:
         if mask.dtype is LOGICAL:
             if x.shape[axis] == x.size:
                 return mask.item(mask.argmin())
-            return np.logical_and.reduce(mask, axis, keepdims=True)
+            return np.logical_and.reduce(side_by_side(mask, axis), axis, keepdims=True)
     return _test("all", x, dim, True)

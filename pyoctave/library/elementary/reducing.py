@@ -59,6 +59,25 @@ def reducible(elements: Array, dim: Value, complaint: str) -> tuple[Array, int]:
     return along(elements.reshape(0, 1) if elements.shape == (0, 0) else elements, dim, complaint)
 
 
+def side_by_side(elements: Array, axis: int) -> Array:
+    """The same array, stored so that NumPy reduces many short lines at once and not one by one."""
+    short = elements.size > 256 and elements.shape[axis] <= 12 and elements.ndim == 2
+    if short and elements.strides[axis] < elements.strides[1 - axis]:
+        return elements.copy("F" if axis else "C")
+    return elements
+
+
+def first_where(test: Callable[[Array], Array], line: Array) -> int:
+    """The place of the first element that passes the test, or -1. Little past it is looked at."""
+    start = 0
+    while start < line.size:
+        passed = test(line[start : 4 * start + 4096])
+        if passed.item(first := passed.argmax()):
+            return start + int(first)
+        start += passed.size
+    return -1
+
+
 def sum_in_order(elements: Array, axis: int) -> Array:
     """Add floating-point numbers first to last, keeping the axis with length 1.
 
@@ -66,7 +85,7 @@ def sum_in_order(elements: Array, axis: int) -> Array:
     """
     if elements.dtype.kind == "c" and elements.size > 1000:  # the complex loop is far slower
         return from_parts(sum_in_order(elements.real, axis), sum_in_order(elements.imag, axis))
-    negated = np.subtract.reduce(elements, axis, keepdims=True, initial=0)
+    negated = np.subtract.reduce(side_by_side(elements, axis), axis, keepdims=True, initial=0)
     return np.subtract(0, negated, negated)
 
 

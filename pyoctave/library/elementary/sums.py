@@ -11,6 +11,7 @@ from pyoctave.library.elementary.reducing import (
     plain_axis,
     reduce_sparse,
     reducible,
+    side_by_side,
     sum_in_order,
 )
 from pyoctave.runtime.registry import builtin
@@ -114,7 +115,7 @@ def _reduce(who: str, operation: np.ufunc, x: Value, dim: Value, words: list[str
 def _count_true(x: Array, axis: int) -> Value:
     if x.shape[axis] == x.size:
         return float(np.count_nonzero(x))
-    return np.add.reduce(x, axis, DOUBLE, keepdims=True)
+    return np.add.reduce(side_by_side(x, axis), axis, DOUBLE, keepdims=True)
 
 
 @builtin("sum", scalar=lambda x: x + 0.0)
@@ -155,7 +156,7 @@ def product(x: Value, *arguments: Value) -> Value:
     Example: prod (1:5)
     """
     if type(x) is ndarray and x.dtype is DOUBLE and (axis := plain_axis(x, arguments)) is not None:
-        return np.multiply.reduce(x, axis, keepdims=True)
+        return np.multiply.reduce(side_by_side(x, axis), axis, keepdims=True)
     return _reduce("prod", np.multiply, x, *_options("prod", arguments, "native double"))
 
 

@@ -21,3 +21,14 @@ fingerprint(int32(labels * 1e8) + int32(labels * 1e8));
 fingerprint(uint32(labels) - flipud(uint32(labels)));
 [i, j, v] = find(sparse(wide));
 fingerprint([i, j, v]);
+
+points = reshape(labels(1:4998), 3, []) - 9;
+[best, place] = max(points);
+fingerprint([sum(points / 7); prod(points); any(points > 20); all(points); best; place]);
+fingerprint(1 ./ min(round(points / 40)) > 0);
+fingerprint(kron(wide', [1 2; 3 4]));
+for place = [1 4096 4097 20481 30000]
+  line = zeros(1, 30000);
+  line(place) = 2;
+  disp([any(line), any(line * NaN), find(line, 1), find(line' > 0, 1)]);
+end
