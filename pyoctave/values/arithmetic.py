@@ -110,6 +110,9 @@ def floating_power(base: Array, exponent: Array) -> Array:
     if base.dtype.kind == "f" and not (negative & ~whole).any():
         return exact_power(base, exponent)
     if whole.all():
+        if (exponent < 0).any():  # the reciprocal of a power that overflows is 0, not NaN
+            result = base**exponent
+            return np.where(np.isnan(result) & (abs(base) > 1) & (exponent < 0), 0, result)
         return base * base if exponent.size == 1 and exponent.item() == 2 else base**exponent
     exact = whole & (base.dtype.kind == "c")
     base = base.astype(np.result_type(base, np.complex64), copy=False)

@@ -168,7 +168,8 @@ def power(a: Value, b: Value) -> Value:
         elif (left is float and a > 0) or (left in _NUMBERS and is_whole(b)):
             try:
                 result = a**b
-                return result if result.imag else result.real
+                if result == result:
+                    return result if result.imag else result.real
             except (OverflowError, ZeroDivisionError):
                 pass
         elif left is Range:
@@ -206,6 +207,7 @@ def _scaled(elementwise: Binary, matrix: Value, factor: Value) -> Value:
         if type(matrix) is Permutation or (type(matrix) is not Sparse and _is_scalar(matrix)):
             return sparse(array(elementwise(matrix, simplify(factor.full()))))
         matrix = _without_pages(matrix) if elementwise is times else matrix
+        matrix = matrix.full() if type(matrix) is Diagonal and elementwise is rdivide else matrix
         factor = simplify(factor.full())
     if type(matrix) is Diagonal and _alike(matrix, factor):
         elements = array(elementwise(matrix.diagonal[None], factor))
@@ -417,7 +419,7 @@ def uplus(a: Value) -> Value:
     if kind in "OV":
         return _overloaded_unary("+", a)
     if kind not in "bS":
-        return a
+        return simplify(a) if kind == "c" else a
     return (
         Sparse(a.matrix.astype(DOUBLE)) if type(a) is Sparse else simplify(cast(array(a), DOUBLE))
     )

@@ -30,7 +30,7 @@ from pyoctave.values.kinds import (
     kind_of,
     shape_of,
 )
-from pyoctave.values.model import CELL, DOUBLE, EMPTY, Array, Value
+from pyoctave.values.model import CELL, DOUBLE, EMPTY, Array, Quoted, Sparse, Value
 
 
 def _thinned(x: Value) -> Value:
@@ -124,14 +124,14 @@ def intersect(a: Value, b: Value, *words: Value, nargout: int = 3) -> Value:
     """
     first, second = checked_sets("intersect", a, b, read_options("intersect", words))
     if is_empty(first) or is_empty(second):
-        nothing = EMPTY if is_numeric(a) and is_numeric(b) else ""
+        nothing = EMPTY if is_numeric(a) and is_numeric(b) else Quoted("")
         return np.empty((0, 0), CELL) if is_cell(first) else nothing, EMPTY, EMPTY
     pair = Pair("intersect", a, b, words, nargout)
     mine, twins = pair.own(False)
     c, ia, ib = pair.outputs(mine[twins >= 0], twins[twins >= 0])
     if not c.size and len(mine) == 1 == len(pair.own(True)[0]):
         return c if pair.options.rows else c.reshape(0, 0), EMPTY, EMPTY
-    return c, ia, ib
+    return sparse_like(a if type(a) is Sparse else b, c) if nargout > 1 else c, ia, ib
 
 
 @builtin("setdiff")

@@ -229,6 +229,8 @@ def cell2mat(cells: Value, *, session: Interpreter) -> Value:
     if set(map(type, contents)) <= {float}:
         return cells.astype(float)
     families = {_family(value) for value in contents if not is_empty(value)}
+    if families == {"char", "number"} and is_char(contents[0]):
+        families = {"char"}
     if len(families) > 1 or "object" in families:
         raise OctaveError("cell2mat: wrong type elements or mixed cells, structs, and matrices")
     # Joining along the longest dimension first takes the fewest calls.

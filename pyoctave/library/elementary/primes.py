@@ -77,6 +77,8 @@ def isprime(x: Value) -> Value:
     Example: isprime (1:10)
     """
     elements = arithmetic(x, "isprime")
+    if not elements.size:
+        return np.zeros(elements.shape)
     if elements.dtype.kind in "fc" and (elements != elements.round()).any():
         raise OctaveError("isprime: X contains non-integer entries")
     if not is_complex(x):

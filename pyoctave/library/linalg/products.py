@@ -7,6 +7,7 @@ from functools import reduce
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call, warn
+from pyoctave.library.arrays.conversions import sparse_like
 from pyoctave.library.linalg.operands import alike, matrix_of
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import axis_of, integer, integers, text, with_axis
@@ -81,16 +82,19 @@ def cross(x: Value, y: Value, dim: Value | None = None) -> Value:
         raise OctaveError("cross: X and Y must have three elements in dimension DIM")
     if first.shape != second.shape:
         raise OctaveError("cross: X and Y must have the same dimensions")
-    if Sparse in (type(x), type(y)):
-        return sparse(cross(first, second, dim))
-    if first.size == 3 and first.dtype is second.dtype is DOUBLE:
+    if (
+        first.size == 3
+        and first.dtype is second.dtype is DOUBLE
+        and Sparse not in (type(x), type(y))
+    ):
         (a, b, c), (d, e, f) = first.ravel().tolist(), second.ravel().tolist()
         return np.array([b * f - c * e, c * d - a * f, a * e - b * d]).reshape(first.shape)
-    ahead, behind = [1, 2, 0], [2, 0, 1]
-    return minus(
-        times(first.take(ahead, axis), second.take(behind, axis)),
-        times(first.take(behind, axis), second.take(ahead, axis)),
+    x_ahead, x_behind, y_ahead, y_behind = (
+        sparse_like(value, elements.take(order, axis))
+        for value, elements in ((x, first), (y, second))
+        for order in ([1, 2, 0], [2, 0, 1])
     )
+    return minus(times(x_ahead, y_behind), times(x_behind, y_ahead))
 
 
 @builtin("kron")
@@ -130,6 +134,8 @@ def trace(a: Value) -> Value:
     """
     if len(shape_of(a)) > 2:
         raise OctaveError("trace: only valid on 2-D objects")
+    if shape_of(a) == (1, 1):
+        return a
     if type(a) is Sparse:
         return sparse(np.array(as_sparse(a).trace(), ndmin=2))
     return floating(a, "trace").trace()
