@@ -120,7 +120,12 @@ def _kronecker(a: Value, b: Value) -> Value:
         elements = np.outer(*alike(a.diagonal, b.diagonal)).ravel()
         return Diagonal(elements, (elements.size, elements.size))
     first, second = matrix_of(a, "kron", b).T, matrix_of(b, "kron", a).T
-    blocks = np.multiply(first[:, None, :, None], second[:, None], order="C")
+    shape = (len(first), len(second), first.shape[1], second.shape[1])
+    blocks = np.empty(shape, np.result_type(first, second))
+    if shape[3] < min(shape[2], 8):  # NumPy is quickest with a long innermost loop
+        np.multiply(first[:, None, None], second[..., None], blocks.swapaxes(2, 3), order="C")
+    else:
+        np.multiply(first[:, None, :, None], second[:, None], blocks)
     return blocks.reshape(len(first) * len(second), first.shape[1] * second.shape[1]).T
 
 
