@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from itertools import dropwhile
 
 import numpy as np
@@ -11,7 +12,7 @@ from pyoctave.errors import OctaveError
 from pyoctave.runtime.interpreter import Interpreter
 from pyoctave.runtime.missing import is_core
 from pyoctave.runtime.registry import builtin
-from pyoctave.runtime.traces import argument_texts, running_locations
+from pyoctave.runtime.traces import argument_texts, compiled_frames, running_locations
 from pyoctave.values.arguments import integer, integers, text
 from pyoctave.values.convert import from_unicode
 from pyoctave.values.kinds import shape_of
@@ -93,6 +94,13 @@ def isargout(places: Value, *, session: Interpreter) -> Value:
     return np.array(taken, bool).reshape(shape_of(places), order="F")
 
 
+def _name_being_shown() -> str:
+    """For a `display` method that runs for a statement without a semicolon, the result's name."""
+    caller = next(compiled_frames(sys._getframe())).f_back
+    is_showing = caller is not None and caller.f_code is Interpreter.show.__code__
+    return caller.f_locals["name"] if caller and is_showing else ""
+
+
 @builtin("inputname")
 def inputname(place: Value, names_only: Value = True, *, session: Interpreter) -> str:
     """name = inputname (n)
@@ -106,6 +114,8 @@ def inputname(place: Value, names_only: Value = True, *, session: Interpreter) -
     frame, number = session.frame, integer(place, "inputname: N must be a scalar index")
     if frame is session.base or number < 1:
         raise OctaveError("inputname: N out of range")
+    if frame.name == "display" and (shown := _name_being_shown()):
+        return shown
     calls = dropwhile(lambda each: each.name != frame.name, running_locations())
     next(calls, None)
     texts = argument_texts(next(calls, None))
