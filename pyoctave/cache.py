@@ -1,7 +1,8 @@
 """The user's cache folder, for the parse table, the built-in index and compiled files.
 
 The cache never changes a result. An entry is named by a digest of all that it was made from and
-carries a checksum; one that is missing, damaged or unwritable is simply made again.
+carries a checksum; one that is missing, damaged or unwritable is simply made again. Entries
+hold code, so only the user can read them, and one that another user wrote is not trusted.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import marshal
 import os
 import sys
 from _blake2 import blake2b  # hashlib would load OpenSSL, a twentieth of the start-up time
+from _thread import get_ident
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -17,7 +19,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 MOST_ENTRIES = 4000  # a few large libraries' worth of compiled files
+MOST_BYTES = 256 * 2**20
 DIGEST_SIZE = 16
+USER = os.geteuid() if hasattr(os, "geteuid") else 0  # Windows gives every file the owner 0
 
 
 def folder() -> str:
@@ -51,9 +55,11 @@ def cached(key: str, make: Callable[[], T]) -> T:
     """What `make` returns, which `marshal` must accept. The key holds all that it depends on."""
     name = digest(f"{sys.version}\0{key}".encode(errors="surrogatepass")).hex()
     path = os.path.join(folder(), name)
+    if not os.path.isabs(path):  # a user with no home
+        return make()
     with suppress(OSError), open(path, "rb") as file:
         checksum, data = file.read(DIGEST_SIZE), file.read()
-        if checksum == digest(name.encode() + data):
+        if checksum == digest(name.encode() + data) and os.fstat(file.fileno()).st_uid == USER:
             return marshal.loads(data)
     value = make()
     with suppress(OSError):
@@ -64,11 +70,24 @@ def cached(key: str, make: Callable[[], T]) -> T:
 def _store(path: str, data: bytes) -> None:
     root, name = os.path.split(path)
     os.makedirs(root, mode=0o700, exist_ok=True)
-    draft = f"{path}.{os.getpid()}"
-    with open(draft, "wb") as file:
-        file.write(digest(name.encode() + data) + data)
-    os.replace(draft, path)
-    if name.startswith("00"):  # one store in 256 pays for listing the folder
-        newest_first = sorted(os.scandir(root), key=lambda entry: -entry.stat().st_atime)
-        for entry in newest_first[MOST_ENTRIES:]:
-            os.remove(entry.path)
+    draft = f"{path}.{os.getpid()}.{get_ident()}"
+    try:
+        with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            file.write(digest(name.encode() + data) + data)
+        os.replace(draft, path)
+    except BaseException:
+        os.remove(draft)
+        raise
+    # Listing the folder is paid for by one store in 256, and by large ones.
+    if name.startswith("00") or len(data) > MOST_BYTES // 256:
+        _prune(root)
+
+
+def _prune(root: str) -> None:
+    """Keep the entries that were used last."""
+    total = 0
+    for count, entry in enumerate(sorted(os.scandir(root), key=lambda x: -x.stat().st_atime)):
+        total += entry.stat().st_size
+        if count >= MOST_ENTRIES or total > MOST_BYTES:
+            with suppress(OSError):
+                os.remove(entry.path)
