@@ -27,13 +27,19 @@ class NamedHandle(FunctionHandle):
     def call(self) -> Function:  # type: ignore[override]
         lookup = self.unit.session.lookup
         if self.generation != lookup.generation:
-            found = lookup.find(
+            found = self._private_method() or lookup.find(
                 self.name, self.unit, self.original and lookup.latest(self.original)
             )
             if found is None:
                 return self._missing
             self.target, self.generation = found, lookup.generation
         return self.target
+
+    def _private_method(self) -> Function | None:
+        """A class may hand out a handle to a method that others cannot call by name."""
+        owner = self.unit.home.owner
+        member = owner and owner.methods.get(self.name)
+        return member.function if member and member.access() == "private" else None
 
     def _missing(self, nargout: int, *arguments: Value) -> Any:
         raise OctaveError(f"invalid function handle, unable to find function for @{self.name}")

@@ -306,6 +306,8 @@ def gathered(owner: Class, instances: Array) -> Any:
 
 def _concatenate(owner: Class, who: str, nargout: int, *parts: Value) -> Value:
     kept = [part for part in parts if isinstance(part, Object) or not is_empty(part)]
+    if owner.is_old:
+        kept = [part if isinstance(part, Object) else owner(1, part) for part in kept]
     if not all(isinstance(part, UserObject) and part.class_name == owner.name for part in kept):
         raise OctaveError(f"{who}: only objects of class '{owner.name}' can join one")
     return gathered(

@@ -113,7 +113,11 @@ def declare_query(names: str, answer: Callable[[Shape], Value], summary: str) ->
 
     @builtin(names, help=f"y = {name} (x)\n\n{summary}\n\nExample: {name} ([1 2 3])")
     def query(x: Value) -> Value:
-        return answer(x.shape if type(x) is ndarray else shape_of(x))
+        if type(x) is ndarray:
+            return answer(x.shape)
+        if isinstance(x, Object) and (own_size := x.method("size")):
+            return answer(tuple(integers(own_size(1, x), f"{name}: size must give whole numbers")))
+        return answer(shape_of(x))
 
 
 declare_query("ndims", lambda shape: float(len(shape)), "The number of dimensions: 2 or more.")

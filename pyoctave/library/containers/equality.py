@@ -11,6 +11,7 @@ from pyoctave.values.comparison import compare
 from pyoctave.values.convert import field_names, items, numeric
 from pyoctave.values.kinds import is_cell, is_cellstr, is_empty, is_struct, kind_of, shape_of
 from pyoctave.values.model import FunctionHandle, Object, Sparse, Value
+from pyoctave.values.truth import truth
 
 
 @builtin("isequal")
@@ -22,7 +23,7 @@ def isequal(first: Value, second: Value, *others: Value) -> bool:
 
     Example: isequal ({1, "ab"}, {int8(1), "ab"})
     """
-    return equal(first, second) and all(equal(first, other) for other in others)
+    return equal(first, second, False, False) and all(equal(first, x, False, False) for x in others)
 
 
 @builtin("isequaln isequalwithequalnans")
@@ -33,14 +34,21 @@ def isequaln(first: Value, second: Value, *others: Value) -> bool:
 
     Example: isequaln ([1 NaN], [1 NaN])
     """
-    return all(equal(first, other, nans=True) for other in (second, *others))
+    return all(equal(first, other, True, False) for other in (second, *others))
 
 
-def equal(a: Value, b: Value, nans: bool = False) -> bool:
+def equal(a: Value, b: Value, nans: bool = False, asks_class: bool = True) -> bool:
+    """An object inside a cell or a struct is compared by its class's own method, if it has one."""
     if type(a) is float and type(b) is float:
         return a == b or (nans and a != a and b != b)
     if isinstance(a, str) and isinstance(b, str):
         return a == b
+    if (
+        isinstance(a, Object)
+        and asks_class
+        and (own := a.method("isequaln" if nans else "isequal"))
+    ):
+        return truth(own(1, a, b))
     if shape_of(a) != shape_of(b):
         return False
     if kind_of(a) not in "OV" and kind_of(b) not in "OV":

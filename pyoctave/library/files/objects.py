@@ -1,4 +1,4 @@
-"""Function handles and objects, as saved files hold them. Rebuilding one runs none of its code."""
+"""Function handles and objects, as saved files hold them. Loading runs none of the file's code."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from pyoctave.errors import OctaveError, warn
 from pyoctave.formats.variables import Damaged, Unstorable
 from pyoctave.values.arguments import text, texts
 from pyoctave.values.convert import cell, cell_column, items, struct_array
-from pyoctave.values.kinds import shape_of
+from pyoctave.values.kinds import is_struct, shape_of
 from pyoctave.values.model import Value
 
 if TYPE_CHECKING:
@@ -62,7 +62,8 @@ class SessionObjects:
                 if isinstance(part, Instance) and part.class_name == name:
                     owner.inherit(part.owner)
         instances = [Instance(owner, record) for record in items(fields)]
-        return gathered(owner, cell(instances, shape_of(fields)))
+        loaded = gathered(owner, cell(instances, shape_of(fields)))
+        return finish(1, loaded) if (finish := loaded.method("loadobj")) else loaded
 
     def fields(self, instance: Any) -> Value:
         from pyoctave.runtime.instances import UserObject
@@ -82,5 +83,9 @@ class SessionObjects:
             return instance.properties()
         if not isinstance(instance, UserObject):
             raise Unstorable(f"an object of class '{instance.class_name}'")
+        if prepare := instance.method("saveobj"):
+            instance = prepare(1, instance)
+            if is_struct(instance):
+                return instance
         records = [each.fields for each in items(instance.elements())]
         return struct_array(list(records[0]) if records else [], records, instance.shape)

@@ -1,0 +1,3 @@
+function g = grid3 (value)
+  g = class (struct ("value", value), "grid3");
+end

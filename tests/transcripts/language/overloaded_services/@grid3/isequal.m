@@ -1,0 +1,3 @@
+function same = isequal (a, b)
+  same = abs (a.value) == abs (b.value);
+end

@@ -1,0 +1,3 @@
+function g = loadobj (g)
+  g.value += 100;
+end

@@ -1,0 +1,3 @@
+function g = saveobj (g)
+  g.value += 10;
+end

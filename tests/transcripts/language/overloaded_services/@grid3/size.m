@@ -1,0 +1,3 @@
+function lengths = size (g)
+  lengths = [3 1];
+end

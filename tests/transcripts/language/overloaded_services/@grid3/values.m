@@ -1,0 +1,3 @@
+function v = values (g)
+  v = [g.value];
+end
