@@ -47,10 +47,13 @@ def _dispatch() -> int:
 
         return install()
     gc.disable()  # importing makes many objects, and no garbage
-    from pyoctave.frontend.programs import run
+    from pyoctave.frontend.guards import guard_process
     from pyoctave.frontend.tuning import tune_process
 
-    tune_process()
+    guard_process()
+    tune_process()  # before anything imports NumPy
+    from pyoctave.frontend.programs import run
+
     gc.freeze()
     gc.enable()
     return run(options, operands)
