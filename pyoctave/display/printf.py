@@ -17,6 +17,7 @@ from typing import NamedTuple
 from pyoctave.display.escapes import replace_escapes
 from pyoctave.display.numbers import nonfinite_text
 from pyoctave.errors import OctaveError
+from pyoctave.values.arguments import text as first_row
 from pyoctave.values.convert import numeric
 from pyoctave.values.kinds import is_char, kind_of
 from pyoctave.values.model import Quoted, Value
@@ -43,7 +44,9 @@ class Template(NamedTuple):
     needs: str
 
 
-def format_text(who: str, template: str, arguments: Sequence[Value]) -> str:
+def format_text(who: str, template: Value, arguments: Sequence[Value]) -> str:
+    if not isinstance(template, str):
+        template = first_row(template, f"{who}: format TEMPLATE must be a string")
     parsed = _parse(template)
     if parsed is None:
         raise OctaveError(f"{who}: invalid format specified")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import struct
+import warnings
 from typing import IO
 
 import numpy as np
@@ -28,7 +29,8 @@ def recognises(start: bytes) -> bool:
 def read(data: bytes, objects: Objects) -> list[Variable]:
     from scipy.io.matlab import loadmat
 
-    loaded = loadmat(io.BytesIO(data), chars_as_strings=False)
+    with warnings.catch_warnings(action="error", category=UserWarning):  # "may be corrupt"
+        loaded = loadmat(io.BytesIO(data), chars_as_strings=False, spmatrix=False)
     return [Variable(name, _value(matrix)) for name, matrix in loaded.items()]
 
 

@@ -18,6 +18,14 @@ def flat(value: Value, who: str = "") -> Array:
     return doubles(value, who).ravel(order="F")
 
 
+def reals(value: Value, who: str) -> Array:
+    """The elements as doubles, for a routine that has no use for complex ones."""
+    elements = doubles(value, who)
+    if elements.dtype.kind == "c":
+        raise OctaveError(f"{who}: not defined for complex numbers")
+    return elements
+
+
 def vector(value: Value, complaint: str) -> Array:
     """As `flat`, for an argument that must be a row or a column."""
     if not is_vector(value):

@@ -7,17 +7,37 @@ is asked for.
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby
 from types import CodeType, FrameType
 from typing import Any
 
 from pyoctave.errors import Location, OctaveError, ParseError, out_of_memory
 from pyoctave.runtime.registry import find_builtin
 from pyoctave.values.convert import from_unicode, struct_array
+from pyoctave.values.kinds import is_complex
 from pyoctave.values.model import Value
+
+# How Python and NumPy say that a size is beyond any memory.
+_TOO_LARGE = (
+    "array is too big|Maximum allowed (dimension|size) exceeded|into an index-sized integer"
+    "|int too (large|big) to convert|iterator is too large|string is too long"
+    "|(precision|width) too big|argument should not exceed"
+)
+# What Python and its libraries refuse in any function's arguments, and how to say so.
+_REFUSALS = {
+    r"maximum supported dimension|within \[0, 64\]": "an array can have at most 64 dimensions",
+    "embedded null": "a name cannot hold the character 0",
+    "cannot convert float NaN": "conversion of NaN to integer value failed",
+    "cannot convert float infinity": "conversion of Inf to integer value failed",
+    "(must not contain|should not have) (values )?(inf|nan)": "arguments must not hold Inf or NaN",
+    "^[av] cannot be empty": "arguments must not be empty",
+}
+# The same, where an argument is complex.
+_NEEDS_REALS = "not supported for the input types|dtype\\('complex|not 'complex'|must be real"
 
 
 def compiled_frames(frame: FrameType | None) -> Iterator[FrameType]:
@@ -41,11 +61,27 @@ def _locations(entries: Iterable[tuple[FrameType, int]]) -> Iterator[Location]:
         stood_for = frame.f_code.co_name[:1] in ("=", "%")
 
 
+class _ByIdentity:
+    """Equal code objects can differ in their positions, and hashing one reads all of it."""
+
+    def __init__(self, code: CodeType) -> None:
+        self.code = code
+
+    def __hash__(self) -> int:
+        return id(self.code)
+
+    def __eq__(self, other: Any) -> bool:
+        return self.code is other.code
+
+
 @lru_cache(maxsize=256)
-def _position(code: CodeType, identity: int, offset: int) -> tuple[int, int, int, int]:
-    """Equal code objects can differ in their positions, hence `identity`."""
-    line, end_line, column, end_column = next(islice(code.co_positions(), offset // 2, None))
-    return line or code.co_firstlineno, column or 0, end_line or line or 1, end_column or 0
+def _positions(key: _ByIdentity) -> list[tuple[int, int, int, int]]:
+    """The span of source for each two bytes of code."""
+    spans: list[tuple[int, int, int, int]] = []
+    for (line, end_line, column, end_column), run in groupby(key.code.co_positions()):
+        span = line or key.code.co_firstlineno, column or 0, end_line or line or 1, end_column or 0
+        spans += [span for _ in run]
+    return spans
 
 
 def _location(frame: FrameType, offset: int) -> Location:
@@ -55,9 +91,8 @@ def _location(frame: FrameType, offset: int) -> Location:
         name = next((x for x in code.co_qualname.split(".<locals>.")[::-1] if x[:1] != "%"), "")
     elif name.startswith("@") and name != "@<anonymous>":  # a nested function
         name = name[1:]
-    return Location(
-        name.lstrip("="), unit.file, *_position(code, id(code), max(offset, 0)), unit.source
-    )
+    span = _positions(_ByIdentity(code))[max(offset, 0) // 2]
+    return Location(name.lstrip("="), unit.file, *span, unit.source)
 
 
 def as_octave_error(problem: Exception) -> OctaveError:
@@ -67,7 +102,9 @@ def as_octave_error(problem: Exception) -> OctaveError:
     while traceback:
         entries.append((traceback.tb_frame, traceback.tb_lasti))
         traceback = traceback.tb_next
-    error = problem if isinstance(problem, OctaveError) else _translated(problem, entries)
+    error = problem if isinstance(problem, OctaveError) else vars(problem).get("translation")
+    if error is None:  # `unwind_protect` raises it again, without the traceback
+        error = vars(problem)["translation"] = _translated(problem, entries)
     if usage := error.details.pop("usage", None):
         declared = find_builtin(usage)
         forms = "\n".join(f" -- {form}" for form in declared.forms) if declared else ""
@@ -81,7 +118,7 @@ def as_octave_error(problem: Exception) -> OctaveError:
 
 
 def _translated(problem: Exception, entries: list[tuple[FrameType, int]]) -> OctaveError:
-    if isinstance(problem, MemoryError) or "array is too big" in str(problem):
+    if isinstance(problem, MemoryError) or re.search(_TOO_LARGE, str(problem)):
         return out_of_memory()
     if isinstance(problem, RecursionError):
         return OctaveError("max_recursion_depth exceeded")
@@ -95,13 +132,22 @@ def _translated(problem: Exception, entries: list[tuple[FrameType, int]]) -> Oct
             break
         if frame.f_code.co_qualname == "Builtin.bind.<locals>.call":
             name = frame.f_locals["name"]
-            if isinstance(problem, OSError):
-                return OctaveError(f"{name}: {from_unicode(problem.strerror or str(problem))}")
+            if reason := _refusal(problem, frame.f_locals["arguments"]):
+                return OctaveError(f"{name}: {reason}")
             message = f"{name}: pyoctave cannot handle these arguments ({detail})"
             return OctaveError(message, "pyoctave:internal")
     return OctaveError(
         f"internal error in pyoctave, not in your code ({detail})", "pyoctave:internal"
     )
+
+
+def _refusal(problem: Exception, arguments: tuple[Value, ...]) -> str:
+    """What is wrong with a built-in's arguments, where the exception tells."""
+    if isinstance(problem, OSError):
+        return from_unicode(problem.strerror or str(problem))
+    if re.search(_NEEDS_REALS, str(problem)) and any(map(is_complex, arguments)):
+        return "not defined for complex numbers"
+    return next((why for words, why in _REFUSALS.items() if re.search(words, str(problem))), "")
 
 
 def stack_record(stack: list[Location]) -> Value:

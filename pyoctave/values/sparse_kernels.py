@@ -6,6 +6,7 @@ The kernels are written for rows, and see each matrix as its transpose.
 
 from __future__ import annotations
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,9 @@ def _filled(shape: Shape, starts: Array, rows: Array, entries: Array) -> Any:
 
 
 def compressed(full: Array) -> Any:
-    """The matrix of the nonzero elements of a 2-D array."""
+    """The matrix of the nonzero elements of an array. Further dimensions join the columns."""
+    if full.ndim > 2:
+        full = full.reshape(len(full), prod(full.shape[1:]), order="F")
     elements, (height, width) = full.ravel("F"), full.shape
     places = (elements != 0).nonzero()[0]
     columns = places // height

@@ -41,6 +41,7 @@ def diag(x: Value, k: Value = 0.0, n: Value = None) -> Value:
         return _with_diagonal(x, offset, (count_of(x) + abs(offset),) * 2)
     if shape == (0, 0):
         return x if type(x) is Sparse else array(x)
+    offset = max(-shape[0], min(offset, shape[1]))
     if type(x) is Sparse:
         return sparse(x.matrix.diagonal(offset)[:, None])
     if type(x) is Diagonal and not offset:

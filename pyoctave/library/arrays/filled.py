@@ -42,6 +42,8 @@ def _layout(who: str, arguments: Arguments, kinds: str) -> tuple[Shape, np.dtype
         if kind_of(model).replace("c", "f") not in kinds:
             needed = {"b": "logical", "f": "floating point"}.get(kinds, "numeric or logical")
             raise OctaveError(f'{who}: input followed by "like" must be {needed}')
+        if any(isinstance(size, str) and len(size) > 1 for size in arguments):
+            raise OctaveError(f"{who}: dimensions must be scalars.")
         name, is_sparse = class_of(model), type(model) is Sparse
     elif arguments and isinstance(arguments[-1], str):
         arguments, name = arguments[:-1], arguments[-1]

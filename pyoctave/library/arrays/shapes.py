@@ -11,9 +11,17 @@ from pyoctave.library.arrays.sizes import first_long_axis, padded
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import default_axis, dimensions, integer, integers, with_axis
 from pyoctave.values.concatenation import concatenate
-from pyoctave.values.convert import array, cell, field_names, filled_cell, rearrange, sparse
+from pyoctave.values.convert import (
+    array,
+    cell,
+    field_names,
+    filled_cell,
+    rearrange,
+    sparse,
+    wrong_type,
+)
 from pyoctave.values.kinds import count_of, is_cell, is_empty, is_struct, shape_of, shape_text
-from pyoctave.values.model import EMPTY, Array, Compact, Diagonal, Shape, Sparse, Value
+from pyoctave.values.model import EMPTY, Array, Compact, Diagonal, Object, Shape, Sparse, Value
 from pyoctave.values.operators import transpose
 from pyoctave.values.subscripts import folded
 
@@ -70,6 +78,8 @@ def reshaped(x: Value, shape: Shape) -> Value:
     """Any value in a shape with as many elements."""
     if type(x) is np.ndarray:
         return x.reshape(shape, order="F")
+    if isinstance(x, Object) and prod(shape) != 1:
+        raise wrong_type(x, "reshape")
     if type(x) is not Sparse:
         return rearrange(x, lambda elements: elements.reshape(shape, order="F"))
     if prod(shape[2:]) != 1:

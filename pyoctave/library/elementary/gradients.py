@@ -46,7 +46,7 @@ def _slopes(who: str, field: Array, axis: int, spacing: Value) -> Array:
     if field.shape[axis] < 2:
         return np.zeros_like(field)
     lines, steps = field.swapaxes(axis, -1), _steps(who, spacing, field.shape[axis])
-    slopes = np.empty_like(lines)
+    slopes = np.empty_like(lines, np.result_type(lines, 1j if steps.dtype.kind == "c" else 1))
     slopes[..., 1:-1] = (lines[..., 2:] - lines[..., :-2]) / (steps[:-1] + steps[1:])
     slopes[..., 0] = (lines[..., 1] - lines[..., 0]) / steps[0]
     slopes[..., -1] = (lines[..., -1] - lines[..., -2]) / steps[-1]
@@ -112,7 +112,7 @@ def del2(m: Value, *spacings: Value) -> Value:
     for axis, spacing in zip(_axes(field.ndim), _one_each("del2", spacings, field.ndim)):
         if field.shape[axis] > 2:
             steps = _steps("del2", spacing, field.shape[axis])
-            total += _half_curvatures(field.swapaxes(axis, -1), steps).swapaxes(axis, -1)
+            total = total + _half_curvatures(field.swapaxes(axis, -1), steps).swapaxes(axis, -1)
     return total / field.ndim
 
 

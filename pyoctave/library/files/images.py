@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -48,7 +49,7 @@ def _opened(session: Interpreter, who: str, file: Value, extension: str) -> Iter
     with reading(who, name):
         try:
             # Pillow hands PostScript to Ghostscript, which would run it.
-            with Image.open(path) as image:
+            with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
                 if image.format == "EPS":
                     raise unsupported(who, "reading PostScript")
                 yield image

@@ -66,8 +66,8 @@ def importdata(
         if not asked and _is_prose(table):
             count = None
         stream.seek(0)
-        lines = islice(io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape"), count)
-        header = [from_unicode(line.rstrip("\n")) for line in lines]
+        with io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape") as lines:
+            header = [from_unicode(line.rstrip("\n")) for line in islice(lines, count)]
     if count is None:
         found = list(filter(None, header))
         return cell_column(found) if found else cell([]), "", len(found)

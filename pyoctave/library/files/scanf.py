@@ -70,6 +70,8 @@ def character_class(listed: str) -> str:
     """The regular expression for a set as templates write it, such as "[^a-z]"."""
     inner = listed[1:-1]
     negated, members = inner.startswith("^"), inner.removeprefix("^")
+    if not members:
+        return r"[\s\S]" if negated else r"[^\s\S]"
 
     def escaped(piece: re.Match[str]) -> str:
         low, high = piece[0][0], piece[0][-1]

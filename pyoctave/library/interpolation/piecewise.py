@@ -193,4 +193,6 @@ def samples(y: Value, counts: tuple[int, ...], who: str) -> tuple[Array, Shape]:
         data = data.T
     if data.shape[-1] not in counts:
         raise OctaveError(f"{who}: length of X and last dimension of Y must match")
+    if not data.shape[-1]:
+        raise OctaveError(f"{who}: requires at least 2 points")
     return data.reshape(-1, data.shape[-1], order="F").T, data.shape[:-1]

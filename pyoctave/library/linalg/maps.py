@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from pyoctave.errors import nonconformant
 from pyoctave.library.linalg.operands import matrix_of
 from pyoctave.values.arithmetic import from_parts
 from pyoctave.values.convert import floating, simplify
@@ -48,7 +49,14 @@ def divider(a: Value) -> Map:
 def caller(session: Interpreter, function: Value, before: tuple = (), after: tuple = ()) -> Map:
     """A user's function, with further arguments around the vector."""
     call = session.function(function)
-    return _on_columns(lambda x: floating(call(1, *before, simplify(x.copy()), *after)))
+
+    def apply(x: Array) -> Array:
+        result = floating(call(1, *before, simplify(x.copy()), *after))
+        if result.size != x.size:
+            raise nonconformant("operator -", x.shape, result.shape)
+        return result
+
+    return _on_columns(apply)
 
 
 def _on_columns(function: Map) -> Map:

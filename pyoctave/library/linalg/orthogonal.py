@@ -193,6 +193,8 @@ def krylov(a: Value, v: Value, steps: Value, tolerance: Value = 1e-12, pivot: Va
             unit, coordinates = orthogonalized(vector, basis.T)
             if abs(coordinates[-1]) > least and basis.shape[1] < len(basis):
                 basis = np.column_stack([basis, orthogonalized(unit, basis.T)[0]])
+        if basis.shape[1] == known:
+            break
         block = matrix @ basis[:, known:]
     basis = np.linalg.qr(basis)[0]  # the signs that reflections give
     return basis, adjoint(basis) @ matrix @ basis, basis.shape[1]

@@ -63,7 +63,7 @@ def gls(y: Value, x: Value, o: Value) -> Value:
     whitening = _whitening(plane_of(o, "gls", "O"), observed.size, "gls")
     stacked = whitening @ np.kron(np.eye(observed.shape[1], dtype=design.dtype), design)
     fitted, variance, _ = ols(whitening @ observed.reshape(-1, 1, order="F"), stacked)
-    fitted = fitted.reshape(design.shape[1], -1, order="F")
+    fitted = fitted.reshape(design.shape[1], observed.shape[1], order="F")
     return fitted, variance, observed - design @ fitted
 
 

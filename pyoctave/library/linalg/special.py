@@ -7,13 +7,14 @@ from math import comb
 
 import numpy as np
 
-from pyoctave.errors import OctaveError, warn
+from pyoctave.errors import OctaveError, out_of_memory, warn
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number
 from pyoctave.values.concatenation import concatenate
 from pyoctave.values.convert import array, cast, doubles, numeric, rearrange, simplify, sparse
 from pyoctave.values.kinds import (
     count_of,
+    is_cell,
     is_complex,
     is_integer,
     is_single,
@@ -26,7 +27,10 @@ from pyoctave.values.operators import power
 
 
 def _order(n: Value, who: str) -> int:
-    return max(0, integer(n, f"{who}: N must be a scalar integer"))
+    order = max(0, integer(n, f"{who}: N must be a scalar integer"))
+    if order > 2**24:  # some matrices are built element by element
+        raise out_of_memory()
+    return order
 
 
 def by_position(formula: Callable[[Array, Array], Array], rows: int, columns: int) -> Array:
@@ -202,6 +206,8 @@ def _column(value: Value, who: str, names: str) -> Value:
 
 def _windows(first: Value, second: Value, shape: Shape, backwards: bool) -> Value:
     """The matrix whose columns are the successive stretches of two columns joined."""
+    if is_cell(first) != is_cell(second):
+        raise OctaveError("C and R must both be cell arrays, or neither")
     line = concatenate([first, second], 0, "vertcat")
 
     def slide(elements: Array) -> Array:
@@ -216,6 +222,10 @@ def _windows(first: Value, second: Value, shape: Shape, backwards: bool) -> Valu
 
     bands = np.broadcast_to(line.matrix.data[:, None], (line.matrix.nnz, shape[1]))
     return sparse(dia_array((bands, shape[1] - 1 - line.matrix.indices), shape))
+
+
+def _blank(elements: Array) -> Array:
+    return np.zeros_like(numeric(elements, "hankel"), elements.dtype)
 
 
 def _conflict(first: Array, second: Array) -> bool:
@@ -257,7 +267,7 @@ def hankel(c: Value, r: Value | None = None) -> Value:
     """
     complaint = "C must be a vector" if r is None else "C and R must be vectors"
     column = _column(c, "hankel", complaint)
-    row = rearrange(column, np.zeros_like) if r is None else _column(r, "hankel", complaint)
+    row = rearrange(column, _blank) if r is None else _column(r, "hankel", complaint)
     if r is not None and _conflict(array(column)[-1:], array(row)[:1]):
         warn("hankel: column wins anti-diagonal conflict")
     rest = rearrange(row, lambda elements: elements[1:])

@@ -141,6 +141,8 @@ def lsode(
 
     if jacobian and "ml" not in settings:
         settings["Dfun"] = partials
+    if np.isnan(times).any():
+        raise OctaveError("lsode: the times must not be NaN")
     rows, state = [initial[None]], initial
     for leg in legs(times, stops, "lsode"):
         barrier = leg[-1:] if leg[-1] in stops else None

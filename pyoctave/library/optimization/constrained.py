@@ -9,7 +9,7 @@ import numpy as np
 from scipy import optimize
 
 from pyoctave.errors import OctaveError, unsupported
-from pyoctave.library.numerical import flat
+from pyoctave.library.numerical import flat, reals
 from pyoctave.library.optimization.linear import bounds, linear_rows
 from pyoctave.library.optimization.objective import Objective
 from pyoctave.library.optimization.options import Options
@@ -128,7 +128,7 @@ def lsqcurvefit(
     if settings.get("OutputFcn") is not None:
         raise unsupported("lsqcurvefit", "OutputFcn")
     objective = Objective(model, start, settings, session)
-    plain, observed = objective.function, doubles(y_data, "lsqcurvefit")
+    plain, observed = objective.function, reals(y_data, "lsqcurvefit")
     objective.function = lambda count, p: plain(count, p, x_data)
 
     def residuals(p: Array) -> Array:

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import optimize
 
 from pyoctave.errors import OctaveError, unsupported
-from pyoctave.library.numerical import flat
+from pyoctave.library.numerical import flat, reals
 from pyoctave.library.optimization.options import Options
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, texts
-from pyoctave.values.convert import column, doubles
+from pyoctave.values.convert import column
 from pyoctave.values.kinds import is_empty
 from pyoctave.values.model import EMPTY, NA, Array, Value
 
@@ -34,8 +34,8 @@ def bounds(lower: Value, upper: Value, n: int, who: str, least: float = -np.inf)
 
 def linear_rows(matrix: Value, limits: Value, n: int, who: str) -> tuple[Array, Array]:
     """A matrix of constraints on n variables and its right-hand side; both may be empty."""
-    rows = np.zeros((0, n)) if is_empty(matrix) else doubles(matrix, who)
-    right = flat(limits, who)
+    rows = np.zeros((0, n)) if is_empty(matrix) else reals(matrix, who)
+    right = reals(limits, who).ravel("F")
     if rows.shape != (right.size, n):
         raise OctaveError(f"{who}: A must have {n} columns, and a row for each element of B")
     return rows, right

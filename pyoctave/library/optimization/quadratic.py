@@ -10,7 +10,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from pyoctave.errors import OctaveError, invalid_call
-from pyoctave.library.numerical import best_solution, flat
+from pyoctave.library.numerical import best_solution, flat, reals
 from pyoctave.library.optimization.options import DEFAULTS, Options, asks_for_defaults
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import doubles
@@ -149,11 +149,13 @@ def qp(start: Value, *arguments: Value) -> Value:
     if len(given) not in (1, 2, 4, 6, 9):
         raise invalid_call("qp")
     square, q, a, b, lower, upper, a_lower, a_inner, a_upper = given + [EMPTY] * (9 - len(given))
-    hessian = doubles(square, "qp")
+    hessian = reals(square, "qp")
     n = len(hessian)
     if hessian.shape != (n, n):
         raise OctaveError("qp: quadratic penalty matrix must be square")
-    x, linear = (np.zeros(n) if is_empty(vector) else flat(vector, "qp") for vector in (start, q))
+    x, linear = (
+        np.zeros(n) if is_empty(vector) else reals(vector, "qp").ravel("F") for vector in (start, q)
+    )
     for name, vector in (("the initial guess X0", x), ("Q", linear)):
         if vector.size != n:
             raise OctaveError(f"qp: {name} has incorrect length")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from pyoctave.errors import OctaveError, invalid_call, warn
-from pyoctave.library.numerical import best_solution, finite_differences, flat
+from pyoctave.library.numerical import best_solution, finite_differences, flat, reals
 from pyoctave.library.optimization import quadratic
 from pyoctave.library.optimization.options import Options
 from pyoctave.library.optimization.trust_region import damped_bfgs
@@ -95,7 +95,7 @@ def sqp(start: Value, objective: Value, *arguments: Value, session: Interpreter)
         if is_empty(accuracy)
         else number(accuracy, "sqp: invalid value for TOLERANCE")
     )
-    x = flat(start, "sqp")
+    x = reals(start, "sqp").ravel("F")
     phi, equal, above = (Differentiable(given, session) for given in (objective, g, h))
     rows, limits = _bound_rows(lower, upper, x.size)
     value, equalities, calls = phi(x), equal(x).size, 1

@@ -103,6 +103,8 @@ def polyeig(first: Value, *others: Value, nargout: int) -> Value:
     n = len(matrices[0])
     if any(matrix.shape != (n, n) or not np.isfinite(matrix).all() for matrix in matrices):
         raise OctaveError("polyeig: coefficients must be finite square matrices of the same size")
+    if not n:
+        return matrices[0], matrices[0]
     if not others:
         matrices.append(-np.eye(n))
     size, kind = n * (len(matrices) - 1), np.result_type(*matrices)

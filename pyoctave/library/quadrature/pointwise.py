@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import isfinite
 from sys import float_info
 from typing import TYPE_CHECKING, Any
 
@@ -81,16 +82,23 @@ def quad(
     given = flat(tolerances, "quad").tolist()[:2]
     absolute, relative = accuracy_of("quad", *given, *usual[len(given) :])
 
+    is_undefined = False
+
     def integrand(x: float) -> float:
+        nonlocal is_undefined
         value = function(x)
         if type(value) is complex:
             warn("quad: ignoring imaginary part returned from user-supplied function")
         value = value.real if type(value) is complex else value
-        return number(value, "quad: the integrand must return a real scalar")
+        value = number(value, "quad: the integrand must return a real scalar")
+        is_undefined |= not isfinite(value)
+        return value if isfinite(value) else 0.0  # QUADPACK can crash on a sum that is NaN
 
     relative = relative if absolute else max(relative, 50 * float_info.epsilon)
     points = flat(singular, "quad").real
     value, error, report, status = _quadpack(integrand, lower, upper, points, absolute, relative)
+    if is_undefined:
+        value, error, status = np.nan, np.nan, 2
     return in_precision_of(value, a, b), status, int(report["neval"]), in_precision_of(error, a, b)
 
 

@@ -129,8 +129,16 @@ def declare_family(name: str, what: str, draw: Callable[[Any, Array], Array]) ->
         return numbers
 
 
+def _poisson(generator: Any, means: Array) -> Array:
+    """Beyond the range of NumPy's integers, the normal distribution is as good as exact."""
+    huge = means > 1e18
+    counts = generator.poisson(np.where(huge, 0, means)).astype(float)
+    counts[huge] = generator.normal(means[huge], np.sqrt(means[huge]))
+    return counts
+
+
 declare_family("randg", "gamma distributed numbers of shape A", lambda x, a: x.standard_gamma(a))
-declare_family("randp", "Poisson distributed numbers with mean A", lambda x, a: x.poisson(a))
+declare_family("randp", "Poisson distributed numbers with mean A", _poisson)
 
 
 @builtin("randi")

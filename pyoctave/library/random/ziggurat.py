@@ -44,11 +44,12 @@ class Ziggurat:
 
     def draw(self, generator: Any, count: int) -> Array:
         """Takes no more words than the numbers need, so that the state afterwards is Octave's."""
-        parts = [np.empty(0)]
-        while count:
-            parts.append(self._tries(generator, min(count, 1 << 15)))
-            count -= parts[-1].size
-        return np.concatenate(parts)
+        numbers, done = np.empty(count), 0
+        while done < count:
+            part = self._tries(generator, min(count - done, 1 << 15))
+            numbers[done : done + part.size] = part
+            done += part.size
+        return numbers
 
     def _tries(self, generator: Any, count: int) -> Array:
         words = generator.randint(2**32, size=(count, 2), dtype=np.uint32)

@@ -98,6 +98,8 @@ def filtfilt(b: Value, a: Value, x: Value) -> Value:
     """
     numerator, denominator, data = flat(b, "filtfilt"), flat(a, "filtfilt"), doubles(x, "filtfilt")
     columns = data.T if len(data) == 1 else data.reshape(len(data), prod(data.shape[1:]))
+    if not (numerator.size and denominator.size):
+        raise OctaveError("filtfilt: B and A must not be empty")
     order = max(numerator.size, denominator.size) - 1
     margin = 3 * order
     if len(columns) <= margin:

@@ -41,6 +41,8 @@ def yulewalker(c: Value) -> Value:
     Example: yulewalker ([3; 2; 1])
     """
     covariances = vector(c, "yulewalker: C must be a vector")
+    if not covariances.size:
+        raise OctaveError("yulewalker: C must not be empty")
     places = np.arange(covariances.size - 1)
     weights = best_solution(covariances[abs(places - places[:, None])], covariances[1:])
     return weights[:, None], covariances[0] - weights @ covariances[1:]
@@ -57,6 +59,8 @@ def fractdiff(x: Value, d: Value) -> Value:
     series = vector(x, "fractdiff: X must be a vector")
     if (order := number(d, "fractdiff: D must be a scalar")) <= -1:
         raise OctaveError("fractdiff: D must be > -1")
+    if not series.size:
+        return series.reshape(shape_of(x))
     steps = np.arange(1, series.size)
     weights = np.cumprod(np.append(1, (steps - 1 - order) / steps))
     return np.convolve(series, weights)[: series.size].reshape(shape_of(x))

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pyoctave.errors import OctaveError
+from pyoctave.library.numerical import reals
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import dimensions, integer, number
-from pyoctave.values.convert import array, doubles, floating, numeric, rearrange
+from pyoctave.values.convert import array, doubles, numeric, rearrange
 from pyoctave.values.kinds import count_of, is_single, is_vector, shape_of
 from pyoctave.values.model import Array, Shape, Value
 
@@ -64,8 +65,8 @@ def declare_listed(
         if not weights.size:
             raise OctaveError(f"{who}: DATA must not be empty")
         precision = "f" if any(map(is_single, (x, values, chances))) else "d"
-        points = floating(x, who).astype(precision)
-        listed = doubles(values, who).ravel().astype(precision)
+        points = reals(x, who).astype(precision)
+        listed = reals(values, who).ravel().astype(precision)
         distinct, groups = np.unique(listed, return_inverse=True)
         result = function(points, distinct, np.bincount(groups, weights))
         return np.where(np.isnan(points), np.nan, result).astype(precision)

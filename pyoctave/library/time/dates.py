@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.numerical import reals
 from pyoctave.library.time.formats import date_lines, format_text, read_dates
 from pyoctave.library.time.gregorian import (
     DAY_SECONDS,
@@ -20,10 +21,11 @@ from pyoctave.library.time.gregorian import (
 )
 from pyoctave.library.time.structures import clock
 from pyoctave.runtime.registry import builtin
-from pyoctave.values.arguments import integer, number, text
+from pyoctave.values.arguments import integer, number, text, with_axis
 from pyoctave.values.convert import cast, char_matrix, doubles, numeric
 from pyoctave.values.kinds import is_cell, is_char, is_empty, shape_of
 from pyoctave.values.model import EMPTY, Array, Value
+from pyoctave.values.promotion import broadcast_shape
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -240,10 +242,11 @@ def eomday(year: Value, month: Value) -> Value:
 
     Example: eomday (2000, 1:3)
     """
-    months = doubles(month, "eomday")
+    years, months = reals(year, "eomday"), reals(month, "eomday")
+    rank = len(broadcast_shape("eomday", years.shape, months.shape))
     if not np.isin(months, np.arange(1, 13)).all():
         raise OctaveError("eomday: M must be an integer from 1 to 12")
-    return month_length(doubles(year, "eomday"), months)
+    return month_length(with_axis(years, rank - 1), with_axis(months, rank - 1))
 
 
 @builtin("is_leap_year")

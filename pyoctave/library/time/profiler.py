@@ -163,6 +163,8 @@ def profshow(data: Value | None = None, count: Value = 20.0, *, session: Interpr
     complaint = "profshow: N must be a positive integer"
     if (most := integer(count, complaint)) < 1:
         raise OctaveError(complaint)
+    if data is not None and not (type(data) is dict and "FunctionTable" in data):
+        raise OctaveError('profshow: DATA must be what profile ("info") returns')
     table = items(session.state(_Profiler).table() if data is None else data["FunctionTable"])
     total = sum(each["TotalTime"] for each in table) or 1.0
     shown = sorted(enumerate(table, 1), key=lambda pair: -pair[1]["TotalTime"])[:most]

@@ -11,9 +11,11 @@ from pyoctave.errors import OctaveError
 from pyoctave.library.containers.cells import argument_name
 from pyoctave.library.validation.attributes import BOUNDS
 from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import with_axis
 from pyoctave.values.convert import numeric, simplify
 from pyoctave.values.kinds import class_of, is_cellstr, is_empty, is_vector, kind_of, shape_of
 from pyoctave.values.model import Array, Sparse, Value
+from pyoctave.values.promotion import broadcast_shape
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -63,7 +65,9 @@ def declare_bound(name: str, operator: str, example: str) -> None:
 
     @builtin(name, help=_help(name, "x, limit", f"every element of X is {words} LIMIT", example))
     def check(value: Value, limit: Value, *, session: Interpreter) -> None:
-        elements, limits = np.broadcast_arrays(numeric(value, name), numeric(limit, name))
+        given = numeric(value, name), numeric(limit, name)
+        shape = broadcast_shape(name, given[0].shape, given[1].shape)
+        elements, limits = (np.broadcast_to(with_axis(x, len(shape) - 1), shape) for x in given)
         wrong = elements.T[~compare(elements, limits).T]
         if wrong.size:
             bound = session.call("sprintf", "%f", limit)

@@ -1,0 +1,73 @@
+"""No call and no input ends in a Python error, a Python warning or a value of the wrong form.
+
+These are small samples: `builtin_calls.py` and `mutated_input.py` run as commands for large ones.
+"""
+
+import builtin_calls
+import mutated_input
+import numpy as np
+import pytest
+from value_forms import flaw
+
+from pyoctave import OctaveError
+from pyoctave.runtime.handles import DirectHandle
+from pyoctave.values.convert import cell
+
+
+def test_built_ins_with_awkward_arguments(capfd):
+    faults = []
+    for name in builtin_calls.names():
+        with builtin_calls.quiet_session() as session:
+            for call in builtin_calls.calls(name, seed=1, count=8):
+                if found := builtin_calls.fault(session, call):
+                    faults.append(f"{call} {found}")
+    assert faults == []
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("kind", mutated_input.KINDS)
+def test_damaged_input(kind):
+    assert list(mutated_input.faults(kind, seed=1, count=150)) == []
+
+
+@pytest.mark.parametrize(
+    "value", [1, np.float64(1), np.ones((1, 1)), np.ones(3), np.ones((2, 2, 1)), cell([None]), "€"]
+)
+def test_wrong_forms_are_noticed(value):
+    assert flaw({"field": value})
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("eye(1e300)", "out of memory"),
+        ("randn(1e9)", "out of memory"),
+        ("pascal(1e12)", "out of memory"),
+        ("blanks(1e300)", "out of memory"),
+        ("cat(100, 1, 2)", "cat: an array can have at most 64 dimensions"),
+        ("weekday(1i)", "weekday: not defined for complex numbers"),
+        ("sinewave(Inf)", "sinewave: conversion of Inf to integer value failed"),
+        ("addpath(char(0))", "addpath: a name cannot hold the character 0"),
+        ("linprog(1, 1, NaN)", "linprog: arguments must not hold Inf or NaN"),
+        ("polyder([1 2], zeros(1, 0))", "polyder: arguments must not be empty"),
+        ("error('a:b', 3)", "format TEMPLATE must be a string"),
+        ("mustBeLessThan(1:3, 1:2)", "nonconformant arguments"),
+        ("pcg(@(x) [x; 1], [1; 2])", "nonconformant arguments"),
+    ],
+)
+def test_refusal(session, code, message):
+    with pytest.raises(OctaveError, match=message):
+        session.eval(code)
+
+
+def test_an_internal_error_says_that_it_is_ours_and_can_be_caught(session, run):
+    session.interpreter.base.set("faulty", DirectHandle("faulty", lambda nargout: [][0]))
+    body = "unwind_protect, faulty(); unwind_protect_cleanup, kept = 1; end_unwind_protect"
+    printed = run(f"try, {body}, catch e, disp(e.identifier), disp(e.message), end")
+    assert printed.startswith("pyoctave:internal\ninternal error in pyoctave, not in your code")
+    assert session["kept"] == 1
+
+
+@pytest.mark.parametrize("arguments", ["@(x) sin(1 / x), -Inf, 1", "@(x) 1 / x, -1, 1"])
+def test_quad_of_a_function_that_is_not_finite_somewhere(run, arguments):
+    assert run(f"[q, status] = quad({arguments})") == "q = NaN\nstatus = 2\n"
