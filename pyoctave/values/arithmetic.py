@@ -104,23 +104,33 @@ def floating_power(base: Array, exponent: Array) -> Array:
         return real_power(base, exponent.item())
     if base.dtype.kind == "f" and is_nonnegative(base):
         return exact_power(base, exponent)
-    whole = (exponent == np.rint(exponent)) & (abs(exponent) < LARGEST_WHOLE_EXPONENT)
+    limit = np.inf if base.size == 1 < exponent.size else LARGEST_WHOLE_EXPONENT
+    whole = (exponent == np.rint(exponent)) & (abs(exponent) < limit)
     # In broadcasting, Octave does not look at which exponent goes with which base.
     negative = base.real < 0 if base.shape == exponent.shape else (base.real < 0).any()
     if base.dtype.kind == "f" and not (negative & ~whole).any():
         return exact_power(base, exponent)
     if whole.all():
-        if (exponent < 0).any():  # the reciprocal of a power that overflows is 0, not NaN
-            result = base**exponent
-            return np.where(np.isnan(result) & (abs(base) > 1) & (exponent < 0), 0, result)
-        return base * base if exponent.size == 1 and exponent.item() == 2 else base**exponent
+        return (
+            base * base
+            if exponent.size == 1 and exponent.item() == 2
+            else _whole_power(base, exponent)
+        )
     exact = whole & (base.dtype.kind == "c")
     base = base.astype(np.result_type(base, np.complex64), copy=False)
     logarithm = np.log(base)
     result = _polar(np.exp(exponent * logarithm.real), exponent * logarithm.imag)
     np.copyto(result, base.real**exponent, where=(base.imag == 0) & (base.real >= 0))
     if exact.any():
-        np.copyto(result, base**exponent, where=exact)
+        np.copyto(result, _whole_power(base, exponent), where=exact)
+    return result
+
+
+def _whole_power(base: Array, exponent: Array) -> Array:
+    """The reciprocal of a complex power that overflows is 0, where NumPy gives NaN."""
+    result = base**exponent
+    if (exponent < 0).any():
+        result[np.isnan(result) & (abs(base) > 1) & (exponent < 0)] = 0
     return result
 
 

@@ -223,8 +223,10 @@ def _join(parts: list[Any], axis: int, mismatch: Mismatch, lenient: bool = True)
         return stack(filled, "csc") if filled else csc_array(shape, dtype=parts[0].dtype)
     if not filled:
         return np.empty(shape, parts[0].dtype)
+    if len(filled) == 1:
+        return filled[0]
     if len(shape) == 2:
-        return _concatenate(filled, axis) if len(filled) > 1 else filled[0]
+        return _concatenate(filled, axis)
     filled = [part[(..., *[None] * (len(shape) - part.ndim))] for part in filled]
     return np.concatenate(filled, axis, out=np.empty(shape, np.result_type(*filled), "F"))
 
@@ -286,9 +288,11 @@ def _unify(values: Sequence[Value]) -> tuple[list[Any], Callable[[Any], Value]]:
             values[0], next(value for value in values[1:] if dtype_of(value) != dtypes[0])
         )
     if dtype != CHAR and Sparse in map(type, values):
-        if dtype.char not in "d?":
-            raise wrong_type(next(value for value in values if type(value) is Sparse))
-        return [_as_sparse(value, dtype) for value in values], sparse
+        if dtype.char in "d?":
+            return [_as_sparse(value, dtype) for value in values], sparse
+        for value in values:
+            if type(value) is Sparse and not is_empty(value):
+                raise wrong_type(value)
     convert = _as_characters if dtype == CHAR else cast
     parts = [convert(array(value), dtype) for value in values]
     return parts, _quoted if all(type(value) is Quoted for value in values) else simplify

@@ -4,6 +4,8 @@ A rule names the statements that it covers, and what Octave gives for them.
 """
 
 import re
+from collections.abc import Callable
+from math import isclose
 from typing import NamedTuple
 
 from differential.outcomes import DIFFERENCES, difference
@@ -17,7 +19,7 @@ class Rule(NamedTuple):
 
 
 NOT_FINITE = r"(NaN|Inf|single\(.*1e300)"
-PAGES = r"reshape\(.*(, \d){3}\)"
+PAGES = r"(reshape\(.*, |zeros\()\d, \d, \d\)"
 RULES = {
     "sortrows-of-range": Rule("Octave loses the row", r"sortrows\(\(\S+:", r"^\x01\w+: 0 "),
     "sortrows-of-non-text": Rule(
@@ -36,9 +38,6 @@ RULES = {
         "Octave gives 1 for an absent element to any power in a matrix",
         r"power\(.*sparse|= sparse.* \.\^ |\.\^ sparse",
         r"^\x01double sparse.*:.* 1\b",
-    ),
-    "zero-to-a-sparse-power": Rule(
-        "Octave gives NaN for 0 to the power of 0", r"\^ sparse|power\(.*, sparse", "NaN,NaN"
     ),
     "sparse-find-too-many": Rule(
         "Octave gives indices of 0 when asked for more than there are", r"find\(sparse", r": 0\b.*$"
@@ -69,10 +68,15 @@ RULES = {
         rf"^r = (?=inv\(|det\(sparse|.* [/\\] )(?=.*{NOT_FINITE})(?=.*\[)",
         pyoctave="^\x01(double|single)",
     ),
+    "repmat-fraction": Rule(
+        "Octave takes a fraction of a copy in some calls, and refuses it in others",
+        r"repmat\(.*2\.5",
+        pyoctave="copies must be integers",
+    ),
     "empty-structs-lose-fields": Rule(
         "Octave drops the fields when it joins empty struct arrays",
         r"\[.*struct\('a', cell|\[a, a\].*struct\('a', cell",
-        r"^\x01struct: [\d ]+:\ncell: 0 1:",
+        r"^\x01struct: [\d ]+:\ncell: 0 1:|fields:\s*\x01",
     ),
     "magic-of-integer": Rule("Octave's square is not magic", r"magic\(int32", "int32", "int32"),
     "complex-joined-to-text": Rule(
@@ -82,7 +86,7 @@ RULES = {
     ),
     "sets-after-rounding": Rule(
         "Octave takes two members of one set that round alike for a member of both",
-        r"(intersect|setdiff)\((?=.*(int\d|[\"']))(?=.*(\d\.\d|-\d|Inf|NaN|e-?\d|\^|255))",
+        r"(intersect|setdiff|ismember(?=.*'rows'))\((?=.*(int\d|single|logical|\"|'(?!rows|\))))(?=.*(\d\.\d|-\d|Inf|NaN|e-?\d|\^|255))",
         r"^\x01(?!cell)",
         r"^\x01(?!cell|error)",
     ),
@@ -114,19 +118,58 @@ RULES = {
 }
 
 
-def _as_real(outcome):
-    """Whether an imaginary part is 0 or near it, and the sign of a zero, are rounding noise."""
-    return re.sub(r" -0(?!\S)", " 0", outcome.replace(" complex", ""))
+class Blur(NamedTuple):
+    """A rule that passes over one detail of the results. All else must still agree."""
+
+    reason: str
+    statement: str
+    elements: Callable[[str, str], bool]  # which pairs of Octave's and our elements to pass over
 
 
-def _without_infinities(outcome):
-    """Which parts of a complex infinity are Inf and which NaN depends on the order of steps."""
-    return re.sub(r"\S*(NaN|Inf)\S*", "NaN", _as_real(outcome))
+def _is_zero(element):
+    return element in ("0", "-0")
 
 
-# Under these two rules, results of complex products and powers must still agree once blurred.
-INEXACT_IF_COMPLEX = r"[~*/\\^]|times|rdivide|power|logspace|log2|prod|median"
-BLURS = {"imaginary-noise": _as_real, "complex-infinity": _without_infinities}
+def _is_finite(element):
+    return "NaN" not in element and "Inf" not in element
+
+
+def _are_near(element, ours):
+    return (element + ours).replace("-", "").isdigit() and isclose(
+        int(element), int(ours), rel_tol=1e-15
+    )
+
+
+PRODUCTS = r" [.]?[*/\\^]=? |times|rdivide|power"
+INEXACT = rf"(?=.*({PRODUCTS}|log[2s]|prod|median|inv|fft|dot|cross|polyval|var))"
+COMPLEX = r"(?=.*(\di|complex|\^|power|\.\\))"
+BLURS = {
+    "imaginary-noise": Blur(
+        "whether an imaginary part is 0 or near it, and the sign of a zero, are rounding noise",
+        INEXACT + COMPLEX,
+        lambda element, ours: _is_zero(element) and _is_zero(ours),
+    ),
+    "complex-infinity": Blur(
+        "which parts of a complex infinity are Inf and which NaN depends on the order of steps",
+        INEXACT + COMPLEX,
+        lambda element, ours: not (_is_finite(element) or _is_finite(ours)),
+    ),
+    "power-through-logarithm": Blur(
+        "Octave gives NaN for a power of 0 or Inf that it takes through a complex logarithm",
+        r"(?=.*( \.?\^ |power))",
+        lambda element, ours: element == "NaN,NaN" or not (_is_finite(element) or _is_finite(ours)),
+    ),
+    "unstored-zero": Blur(
+        "a sparse matrix holds no -0 here, and a set may keep either of 0 and -0",
+        r"(?=.*(sparse|spdiags|setdiff|intersect))",
+        lambda element, ours: _is_zero(element) and _is_zero(ours),
+    ),
+    "int64-last-digit": Blur(
+        "Octave is off in the 17th digit of a product or quotient of a 64-bit integer and a double",
+        rf"(?=.*int64)(?=.*({PRODUCTS}))",
+        _are_near,
+    ),
+}
 
 
 def rule_for(form, text, expected, actual):
@@ -134,9 +177,11 @@ def rule_for(form, text, expected, actual):
     for name, rule in RULES.items():
         if all(map(re.search, rule[1:], (text, expected, actual))):
             return name
-    if re.search(r"complex|\di", text + expected + actual) and re.search(INEXACT_IF_COMPLEX, form):
-        for name, blur in BLURS.items():
-            if not difference(form, blur(expected), blur(actual)):
+    theirs, ours = (re.split(r"(\s)", each.replace(" complex", "")) for each in (expected, actual))
+    for name, blur in BLURS.items():
+        if len(theirs) == len(ours) and "\1error" not in actual and re.match(blur.statement, text):
+            pairs = [(a, a if a != b and blur.elements(a, b) else b) for a, b in zip(theirs, ours)]
+            if not difference(form, *map("".join, zip(*pairs))):
                 return name
     return None
 

@@ -27,8 +27,10 @@ def sort_keys(elements: Array, complaint: str = "") -> Array:
         ranks = {string: rank for rank, string in enumerate(sorted(set(strings)))}
         return np.fromiter(map(ranks.__getitem__, strings), np.intp).reshape(elements.shape)
     if kind == "c":
-        z = elements.ravel() + 0  # -0 becomes 0, which keeps the angle of -1 at pi
-        columns = [np.hypot(z.real, z.imag), np.angle(z), z.real, z.imag]
+        z = elements.ravel() + 0  # -0 becomes 0, so that all zeros have one angle
+        angles = np.angle(z)
+        angles[angles == -np.pi] = np.pi
+        columns = [np.hypot(z.real, z.imag), angles, z.real, z.imag]
         return np.where(np.isnan(z), np.nan, joint_ranks(columns)).reshape(elements.shape)
     return elements
 

@@ -130,7 +130,7 @@ def intersect(a: Value, b: Value, *words: Value, nargout: int = 3) -> Value:
     mine, twins = pair.own(False)
     c, ia, ib = pair.outputs(mine[twins >= 0], twins[twins >= 0])
     if not c.size and len(mine) == 1 == len(pair.own(True)[0]):
-        return c if pair.options.rows else c.reshape(0, 0), EMPTY, EMPTY
+        c, ia, ib = c if pair.options.rows else c.reshape(0, 0), EMPTY, EMPTY
     return sparse_like(a if type(a) is Sparse else b, c) if nargout > 1 else c, ia, ib
 
 

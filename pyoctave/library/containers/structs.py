@@ -132,7 +132,7 @@ def isfield(source: Value, name: Value) -> Value:
     if is_cell(name):
         found = [isinstance(item, str) and item in names for item in name.flat]
         return np.array(found, bool).reshape(name.shape)
-    return isinstance(name, str) and name in names
+    return name in names if isinstance(name, str) else is_char(name) and text(name, "") in names
 
 
 def with_fields(source: Value, names: Sequence[str]) -> Value:

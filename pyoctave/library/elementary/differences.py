@@ -14,6 +14,7 @@ from pyoctave.values.convert import arithmetic, cast, floating, rearrange, spars
 from pyoctave.values.kinds import count_of, is_empty, is_single, is_vector, kind_of, shape_of
 from pyoctave.values.model import DOUBLE, EMPTY, SINGLE, Array, Shape, Sparse, Value
 from pyoctave.values.operators import minus
+from pyoctave.values.products import as_sparse
 
 
 def neighbours(elements: Array, axis: int) -> tuple[Array, Array]:
@@ -54,7 +55,7 @@ def diff(x: Value, k: Value = EMPTY, dim: Value = None) -> Value:
 def _differences(x: Value, order: int, axis: int) -> Value:
     order = min(order, shape_of(x)[axis])
     if type(x) is Sparse:
-        matrix = x.matrix * 1.0
+        matrix = as_sparse(x)
         for _ in range(order):
             matrix = np.subtract(*neighbours(matrix, axis))
         return sparse(matrix)

@@ -221,6 +221,8 @@ def _matrix(template: _Template, values: list[Any], size: Size) -> Value:
             for value in values
             for code in (value.encode("latin-1") if type(value) is str else (value,))
         ]
+    if not values:
+        return np.zeros((0, 1))
     return float(values[0]) if len(values) == 1 else size.arrange(np.array(values, DOUBLE))
 
 

@@ -56,7 +56,7 @@ def norm(a: Value, *options: Value) -> Value:
     if axis is not None:
         return vector_norms(elements, order, axis)
     if not elements.size:
-        return in_precision(0, a)
+        return in_precision(0, a) if whole else 0.0
     if not whole and 1 not in shape:
         return _matrix_norm(elements, order)
     if order == 2 and elements.dtype == DOUBLE:

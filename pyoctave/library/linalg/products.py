@@ -54,7 +54,7 @@ def dot(x: Value, y: Value, dim: Value | None = None) -> Value:
         result = np.expand_dims(
             np.vecdot(np.moveaxis(first, axis, -1), np.moveaxis(second, axis, -1)), axis
         )
-        return sparse(result) if type(x) is type(y) is Sparse and first.size != 1 else result
+        return sparse(result) if type(x) is type(y) is Sparse and first.shape[axis] != 1 else result
     if first.shape == (0, 0) and not axis:
         return 0.0
     return with_axis(floating(times(simplify(first), simplify(second))), axis).sum(

@@ -78,7 +78,12 @@ def mean(x: Value, *options: Value) -> Value:
     columns = samples.columns
     if output_type == "native" and is_char(x):
         raise OctaveError("mean: OUTTYPE 'native' cannot be used with char inputs")
-    if columns.dtype.char in "?f" and not samples.axes and output_type != "double":
+    if (
+        columns.dtype.char in "?fd"
+        and columns.size
+        and not samples.axes
+        and output_type != "double"
+    ):
         return x
     if type(x) is Sparse and not samples.count:  # the sum has no entries to divide
         return sparse(samples.reduced(np.zeros(samples.width)))

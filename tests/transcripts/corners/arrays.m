@@ -26,3 +26,7 @@ show (hist (0.1:0.1:0.3)); show (hist ('ab', 3)); show (hist ([0 1e-15], 2));
 show (hist (zeros (0, 3), [0 2 5]));
 show (interp1 ([0 1 5], [1 2 4], int32 (3))); show (interp1 ([0 1], [1 2], single (1), "nearest"));
 show (interp1 ([0 1 5], sparse ([1 2 3]), [2 3]));
+show (max ([complex(2.5, -Inf), complex(-Inf, -1)])); show (norm (single ([]))); show (1 / mean (-0, 3));
+show (isfield (struct ("a", 1), ['a'; 'c'])); show (trace (int8 (1))); show (isprime ([]));
+disp (cell2mat ({'a', 66}));
+show (diff (sparse ([0, complex(2, -Inf)])));

@@ -16,3 +16,4 @@ show (single (2) ^ []); show (sparse (2) ^ 0); show (sparse (2) ^ 0.5);
 show (reshape (1:3, 1, 1, 3) - sparse (1)); show (reshape (1:3, 1, 1, 3) * sparse (1));
 show (sparse ([0 1]) ./ sparse (0)); show (NaN * sparse (0)); show (eye (1, 2) / sparse (0));
 show ([1; 2] \ [Inf 2; 1 2]);
+show ((-1) .^ [2^53 4]);
