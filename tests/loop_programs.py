@@ -31,7 +31,8 @@ ARRAYS = ["u", "v", "w", "A", "B", "mask", "big", "span"]
 VARIABLES = [*SCALARS, *ARRAYS, "text", "T", "box", "s", "p", "bytes", "waves", "i", "j"]
 NUMBERS = ["0", "1", "2", "3", "-1", "0.5", "-0", "NaN", "Inf", "pi", "1e308", "true", "'a'"]
 BINARY = "+ - * / .* ./ .^ ^ < <= == != > >= & | + - * .*".split()
-MAPPERS = "abs sqrt floor ceil round fix sign isnan isinf isfinite double real imag conj uint8 int32".split()
+MAPPERS = "abs sqrt floor ceil round fix sign isnan isinf isfinite double".split()
+MAPPERS += "real imag conj uint8 int32".split()
 PAIRS = "mod rem min max xor bitand bitxor bitshift".split()
 TURNS = ["1:j", "j:-1:2", "0:0.5:1", "[4 5]", "u", "A", "text", "c:b", "box", "span"]
 REDUCERS = (
@@ -132,6 +133,7 @@ class Writer:
             + pick(number, name, f"{name}(end:-1:1)", f"{name}'"),
             f"{name}({pick(self.index, 'end + 1')}) = {number}",
             f"{name}({self.part()}) = {pick(number, self.array(0), f'{name}({self.part()})')}",
+            f"{pick(name, 'c')}({pick(':, end + 1', 'end + 1, :', ':, j', 'j, :')}) = {number}",
             f"A({self.part()}, {self.part()}) = {pick(number, self.array(0))}",
             f"{name} = {pick(*ARRAYS, 's.v', 'box{2}', *SCALARS)}",
             pick(*"s.x s.v(j) p(j).x box{j} box{2}(j) text(j) bytes(j) shared".split())

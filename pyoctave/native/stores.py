@@ -9,7 +9,7 @@ from pyoctave.compiler.assignments import expanded, is_deletion
 from pyoctave.compiler.operators import ungrouped
 from pyoctave.compiler.scopes import base_name
 from pyoctave.native import layout, objects, views
-from pyoctave.native.chains import element_kind, is_position
+from pyoctave.native.chains import element_kind, is_all, is_position
 from pyoctave.native.expressions import Expressions
 from pyoctave.native.forms import (
     MANY,
@@ -46,6 +46,16 @@ def _can_overwrite(value: Fused, expression: Any, name: str) -> bool:
     ]
     mentions = [node for node in nodes if type(node) is tree.Name and node.name == name]
     return value.like.kind == "f" and all(any(x is y for y in operands) for x in mentions)
+
+
+def _grown(links: Sequence[Link], value: Form | None) -> Like | None:
+    """The guess for a scalar or unset variable after this assignment into it."""
+    like = value and like_of(value)
+    if not like or like.kind != "f" or [kind for kind, _ in links] != ["("]:
+        return None
+    key = links[0][1]
+    is_row = len(key) == 1 or (len(key) == 2 and is_all(key[0]) and like.is_scalar)
+    return Like("f", (1 if is_row else MANY, MANY)) if len(key) <= 2 else None
 
 
 class Stores:
@@ -117,11 +127,7 @@ class Stores:
         self._general(name, links, value)
         code.enter(done)
         if is_scalar(root) or root.sample is None:
-            like = like_of(value) if value is not None and [x for x, _ in links] == ["("] else None
-            plain = like is not None and like.kind == "f"
-            self._guess(
-                name, Like("f", (1 if len(links[0][1]) == 1 else MANY, MANY)) if plain else None
-            )
+            self._guess(name, _grown(links, value))
 
     def _reach(self, holder: Form, links: Sequence[Link]) -> Form:
         for kind, key in links:
@@ -189,6 +195,12 @@ class Stores:
             return False
         if not key:
             return False
+        shape = getattr(holder.sample, "shape", (1, 1))
+        for axis in (0, 1):  # a colon across a vector, as in `row(:, end + 1) = x`
+            if type(value) is Scalar and len(key) == 2 == len(shape) and shape[axis] == 1:
+                if is_all(key[axis]) and is_position(key[1 - axis]):
+                    emitter.require(self.chains.extent(holder, axis) == 1)
+                    key = [key[1 - axis]]
         if type(value) is Scalar and all(map(is_position, key)):
             self._require_own(holder, "")
             if len(key) == 1:

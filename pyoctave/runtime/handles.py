@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from pyoctave.errors import OctaveError
+from pyoctave.runtime.traces import source_between
 from pyoctave.values.model import Function, FunctionHandle, Value
 
 if TYPE_CHECKING:
@@ -68,10 +69,8 @@ class AnonymousHandle(FunctionHandle):
         self.call = call
 
     def text(self, faithful: bool = False) -> str:
-        from pyoctave.runtime.traces import source_between
-
         definition = self.call.definition  # type: ignore[attr-defined]
-        return _tidied(source_between(definition.unit.source, definition.span), faithful)
+        return _tidied(definition.unit.source, definition.span, faithful)
 
     def captured(self) -> dict[str, Value]:
         pairs = zip(self.call.__code__.co_freevars, self.call.__closure__ or ())
@@ -85,9 +84,9 @@ def source_of(handle: FunctionHandle) -> str:
 
 
 @lru_cache(maxsize=256)
-def _tidied(source: str, faithful: bool) -> str:
+def _tidied(source: str, span: tuple[int, int, int, int], faithful: bool) -> str:
     from pyoctave.syntax.parser import parse
     from pyoctave.syntax.unparse import unparse
 
-    statement: Any = parse(f"({source})")[0]
+    statement: Any = parse(f"({source_between(source, span)})")[0]
     return unparse(statement.expression.inner, faithful=faithful)

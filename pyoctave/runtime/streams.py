@@ -13,7 +13,7 @@ import numpy as np
 
 from pyoctave.values.model import Array
 
-BATCH = 512
+BATCH = 2048
 WORDS = 624  # in a Mersenne Twister's state
 
 

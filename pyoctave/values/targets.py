@@ -33,7 +33,7 @@ from pyoctave.values.model import (
 )
 from pyoctave.values.operators import BINARY
 from pyoctave.values.storage import UNSHARED, is_writable, resized
-from pyoctave.values.subscripts import ALL, BadSubscript, folded, select_all
+from pyoctave.values.subscripts import ALL, BadSubscript, folded, is_colon, select_all
 
 ndarray = np.ndarray
 
@@ -80,6 +80,8 @@ def assign1(value: Value, i: Value, name: str, references: int, x: Any) -> Value
 
 def assign2(value: Value, i: Value, j: Value, name: str, references: int, x: Any) -> Value:
     """`x(i, j) = value`."""
+    if type(x) is float and type(value) is float and type(j) is float and j == 2 and is_colon(i):
+        return np.array([[x, value]])
     if type(x) is ndarray and references == UNSHARED and x.ndim == 2:
         rows, columns = x.shape
         if type(value) is float and type(i) is float and type(j) is float and x.dtype is DOUBLE:
@@ -107,12 +109,14 @@ def _change_line(x: Array, axis: int, place: Value, value: Value) -> Value | Non
         lines = x.T if axis else x
         kept = np.concatenate((lines[: int(place) - 1], lines[int(place) :]))
         return simplify(kept.T if axis else kept)
-    if place != length + 1 or type(value) is not ndarray or value.dtype is not DOUBLE:
+    if type(value) is ndarray and value.dtype is DOUBLE and value.shape in ((1, width), (width, 1)):
+        value = value.ravel()
+    elif type(value) is not float:
         return None
-    if value.shape not in ((1, width), (width, 1)):
+    if place != length + 1:
         return None
     longer = resized(x, (width, length + 1) if axis else (length + 1, width), is_writable(x), None)
-    (longer.T if axis else longer)[length] = value.ravel()
+    (longer.T if axis else longer)[length] = value
     return longer
 
 
