@@ -260,8 +260,9 @@ def _padded(text: str, conversion: Conversion) -> str:
 def _character(conversion: Conversion, code: int) -> str:
     if not 0 <= code <= 0x10FFFF or 0xD800 <= code < 0xE000:
         return ""
-    text = chr(code) if code < 256 else chr(code).encode().decode("latin-1")
-    return (conversion.start + "s") % text
+    if code < 256:
+        return (conversion.start + "s") % chr(code)
+    return _padded(chr(code).encode().decode("latin-1"), conversion)
 
 
 def _integer(conversion: Conversion, number: int) -> str:

@@ -364,7 +364,10 @@ def _connective(operation: Operation, symbol: str, who: str) -> Binary:
             return _overloaded(symbol, a, b)
         if left is Sparse or right is Sparse:
             return _with_sparse(operation, who, a, b)
-        return simplify(operation(*aligned(who, cast(array(a), LOGICAL), cast(array(b), LOGICAL))))
+        x, y = array(a), array(b)
+        if result_class(a, b) == SINGLE:  # in which a tiny double is 0
+            x, y = cast(x, SINGLE), cast(y, SINGLE)
+        return simplify(operation(*aligned(who, cast(x, LOGICAL), cast(y, LOGICAL))))
 
     return apply
 

@@ -99,6 +99,11 @@ RULES = {
         "Octave scrambles a complex number under a template with several conversions",
         r"num2str\(.*(\di|complex).*, '(%%)*%[^%].*%[^%']",
     ),
+    "printf-carry-under-hash": Rule(
+        "Octave's C library loses digits when `%#g` rounds up to a power of ten",
+        r"'.*%#[\d.]*[gGdiuoxc]",
+        r"1\.[eE]\+|49 46 (69|101) 43",
+    ),
     "printf-complex-not-finite": Rule(
         "Octave prints NaN for a finite real part, where the imaginary part is not finite",
         rf"printf\(.*complex\([^,]*, -?{NOT_FINITE}|printf\(.*single.*complex\([^,]*, -?1e300",
@@ -159,9 +164,9 @@ BLURS = {
         r"(?=.*( \.?\^ |power))",
         lambda element, ours: element == "NaN,NaN" or not (_is_finite(element) or _is_finite(ours)),
     ),
-    "unstored-zero": Blur(
-        "a sparse matrix holds no -0 here, and a set may keep either of 0 and -0",
-        r"(?=.*(sparse|spdiags|setdiff|intersect))",
+    "sign-of-zero": Blur(
+        "a sparse matrix holds no -0 here, and a set or an extreme may keep either of 0 and -0",
+        r"(?=.*(sparse|spdiags|setdiff|intersect|max|min))",
         lambda element, ours: _is_zero(element) and _is_zero(ours),
     ),
     "int64-last-digit": Blur(

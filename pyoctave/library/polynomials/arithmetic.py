@@ -55,7 +55,8 @@ def polyval(p: Value, x: Value, fit: Value = EMPTY, mu: Value = None, *, nargout
         if flat(mu, "polyval").size != 2:
             raise OctaveError("polyval: MU must have two elements")
         at = (at - flat(mu)[0]) / flat(mu)[1]
-    y = in_precision_of(_horner(coefficients if coefficients.size else np.zeros(1), at), p, x)
+    operands = coefficients if coefficients.size else np.zeros(1), at
+    y = _horner(*[in_precision_of(each, p, x) for each in operands])
     if nargout < 2:
         return sparse_like(p, y) if y.size == 1 or type(x) is Sparse else y
     if type(fit) is not dict or not {"R", "df", "normr"} <= fit.keys():

@@ -57,7 +57,7 @@ def _rounded_quotient(totals: Array, count: int) -> Array:
     return np.sign(totals) * ((2 * np.abs(totals) + count) // (2 * count))
 
 
-@builtin("mean", scalar=float)
+@builtin("mean", scalar=lambda x: x + 0.0)
 def mean(x: Value, *options: Value) -> Value:
     """m = mean (x)
     m = mean (x, dim)

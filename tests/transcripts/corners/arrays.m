@@ -30,3 +30,4 @@ show (max ([complex(2.5, -Inf), complex(-Inf, -1)])); show (norm (single ([])));
 show (isfield (struct ("a", 1), ['a'; 'c'])); show (trace (int8 (1))); show (isprime ([]));
 disp (cell2mat ({'a', 66}));
 show (diff (sparse ([0, complex(2, -Inf)])));
+show (1 / mean (-0)); show (polyval ([0.3 1e300], single (-1e300)));

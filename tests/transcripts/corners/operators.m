@@ -17,3 +17,5 @@ show (reshape (1:3, 1, 1, 3) - sparse (1)); show (reshape (1:3, 1, 1, 3) * spars
 show (sparse ([0 1]) ./ sparse (0)); show (NaN * sparse (0)); show (eye (1, 2) / sparse (0));
 show ([1; 2] \ [Inf 2; 1 2]);
 show ((-1) .^ [2^53 4]);
+show (cat (4, [], ones (2, 1, 2))); show ([sparse([]); int32(1)]);
+show (single (0) | 1e-300);

@@ -12,3 +12,6 @@ a = complex (2, NaN)'
 a = reshape ('', 2, 0, 2)
 disp (sparse ([]));
 display (pi)
+show (sscanf ('abc', '%f'));
+file = fopen ("empty.txt", "w+"); show (fscanf (file, '%d')); show (fscanf (file, '%d', [2 Inf])); fclose (file);
+printf ("%5.0c|\n", 300);
