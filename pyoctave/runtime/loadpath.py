@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator
+
+CLOCK_TICK = 20_000_000  # ns; a folder changed this lately may change again with the same stamp
 
 
 class LoadPath:
@@ -19,7 +22,9 @@ class LoadPath:
     def listing(self, folder: str) -> frozenset[str]:
         if folder not in self._listings:
             try:
-                self._listings[folder] = _stamp(folder), frozenset(os.listdir(folder))
+                stamp = _stamp(folder)
+                is_recent = abs(time.time_ns() - stamp) < CLOCK_TICK
+                self._listings[folder] = 0 if is_recent else stamp, frozenset(os.listdir(folder))
             except OSError:
                 self._listings[folder] = -1, frozenset()
         return self._listings[folder][1]
@@ -35,12 +40,18 @@ class LoadPath:
                 yield folder
 
     def refresh(self, everything: bool = False) -> bool:
-        """Forget the listings of folders that have changed, and say whether there were any."""
-        listings = self._listings.items()
-        stale = [folder for folder, (stamp, _) in listings if everything or stamp != _stamp(folder)]
-        for folder in stale:
-            del self._listings[folder]
-        return bool(stale)
+        """List again the folders that may have changed, and say whether any has."""
+        if everything:
+            self._listings.clear()
+            return True
+        stale = [folder for folder, (stamp, _) in self._listings.items() if stamp != _stamp(folder)]
+        before = [self._listings.pop(folder)[1] for folder in stale]
+        return before != list(map(self.listing, stale))
+
+    def mentions(self, name: str) -> bool:
+        """Whether any folder has a file, a function or a class of this plain name."""
+        entries = (name, f"{name}.m", f"@{name}")
+        return any(not self.listing(folder).isdisjoint(entries) for folder in self.searched())
 
     def find_file(self, name: str) -> str | None:
         name = os.path.expanduser(name)

@@ -49,18 +49,15 @@ def exist(name: Value, kind: Value = "any", *, session: Interpreter) -> float:
         return 8.0 if found and "class" in lookup.load(found).compiled else 0.0
     if kind == "any" and wanted in lookup.defined:
         return 103.0
-    if kind in ("any", "file"):
-        in_sight = wanted in session.unit.home.functions or lookup.private_file(
-            wanted, session.unit.home
-        )
-        if in_sight or session.path.find_file(file) or session.path.find_file(f"{file}.m"):
+    home, path = session.unit.home, session.path
+    if kind in ("any", "file") and (wanted in home.functions or lookup.private_file(wanted, home)):
+        return 2.0
+    if kind != "builtin" and (not wanted.isidentifier() or path.mentions(file)):
+        is_class = wanted.isidentifier() and lookup.file_of(wanted)
+        if kind != "dir" and (path.find_file(file) or path.find_file(f"{file}.m") or is_class):
             return 2.0
-        if wanted.isidentifier() and lookup.file_of(wanted):
-            return 2.0
-    if kind != "builtin" and any(
-        os.path.isdir(os.path.join(x, file)) for x in session.path.searched()
-    ):
-        return 7.0
+        if any(os.path.isdir(os.path.join(folder, file)) for folder in path.searched()):
+            return 7.0
     if kind == "dir" or wanted not in modules() or "." in wanted:
         return 0.0
     if is_core(wanted):
