@@ -32,7 +32,7 @@ from pyoctave.native.objects import python
 from pyoctave.native.rules import INTEGERS, Reduction, Rule
 from pyoctave.runtime.units import Unit
 from pyoctave.values.kinds import DTYPES as CLASSES
-from pyoctave.values.model import CELL, COMPLEX, DOUBLE, LOGICAL
+from pyoctave.values.model import CELL, COMPLEX, DOUBLE, LOGICAL, Range
 from pyoctave.values.ranges import make_range
 
 if TYPE_CHECKING:
@@ -147,6 +147,9 @@ class Emitter:
             slot = self.temporaries.take()
             self.require(views.count_up(code, *self.progression(form), view, slot))
             return View(view, like, slot)
+        if type(form) is Boxed and type(form.sample) is Range:
+            self.require(views.expand(code, form.item, view, self.temporaries.take()))
+            return View(view, like)
         if type(form) is Boxed and not (like.is_scalar and like.kind in "bS"):
             self.require(views.view_of(code, form.item, self.dtype(like.kind), view))
             return View(view, like)

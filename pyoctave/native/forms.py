@@ -12,9 +12,10 @@ import numpy as np
 
 from pyoctave.native.ir import Register
 from pyoctave.native.rules import INTEGERS, Rule
-from pyoctave.values.model import DOUBLE, LOGICAL, Shape
+from pyoctave.values.model import DOUBLE, LOGICAL, Range, Shape
 
 MANY = 100  # stands for a length that is not known, and probably not 1
+SOME_RANGE = Range(1.0, 1.0, float(MANY), MANY, float(MANY))
 SCALAR_SAMPLES = {"f": 0.0, "b": False, "S": "?"}
 
 
@@ -98,6 +99,8 @@ def like_sample(sample: Any) -> Like | None:
         return Like(sample.dtype.kind, sample.shape)
     if type(sample) is np.ndarray and sample.shape == (1, 1) and sample.dtype.name in INTEGERS:
         return Like(sample.dtype.name, (1, 1))
+    if type(sample) is Range:
+        return Like("f", sample.shape)
     if isinstance(sample, str):
         return Like("S", (1, 1)) if len(sample) == 1 else None
     return {float: Like("f", (1, 1)), bool: Like("b", (1, 1))}.get(type(sample))
@@ -108,7 +111,7 @@ def sample_of(form: Form) -> Any:
         return form.sample
     if type(form) is Pair:
         return 1j
-    return None if type(form) is Span else sample_like(like_of(form))
+    return SOME_RANGE if type(form) is Span else sample_like(like_of(form))
 
 
 def sample_like(like: Like | None) -> Any:

@@ -25,7 +25,6 @@ from pyoctave.native.ir import WORD, Register
 from pyoctave.native.stores import Stores
 from pyoctave.runtime.loops import EMPTY_ROW, turns_of
 from pyoctave.syntax import tree
-from pyoctave.values.model import Range
 
 _NAMES = {tree.Try: "try", tree.UnwindProtect: "unwind_protect", tree.Declare: "a declaration"}
 
@@ -211,7 +210,7 @@ class Statements(Emitter):
         like, sample = like_of(source), sample_of(source)
         if like:
             return sample_like(Like(like.kind, (like.shape[0], 1)))
-        if type(ungrouped(node.values)) is tree.Colon or type(sample) is Range:
+        if type(ungrouped(node.values)) is tree.Colon:
             return 0.0
         return "?" if isinstance(sample, str) else self.observed.get(node.target.name)
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from pyoctave.native import objects
 from pyoctave.native.ir import BIT, BYTE, POINTER, REAL, VOID, WORD, Code, Register, routine
-from pyoctave.native.layout import BODY, DATA, SHAPE, STRIDES
+from pyoctave.native.layout import BODY, DATA, RANGE, SHAPE, STRIDES
 from pyoctave.native.objects import is_a, pair, position, python
 
 WORDS = 5
@@ -202,6 +202,21 @@ def count_up(
     data = view.load(POINTER)
     with code.count(count) as place:
         data.store((place == 0).choose(first, first + step * place.to(REAL)), place * 8)
+    code.give(True)
+
+
+@routine(BIT, POINTER, POINTER, POINTER)
+def expand(code: Code, item: Register, view: Register, slot: Register) -> None:
+    """As `view_of` for doubles, with a range as a new array."""
+    with code.when(~is_a(item, "Range")):
+        code.give(view_of(code, item, python(code, "doubles"), view))
+    start, step, last = (
+        item.load(POINTER, RANGE[x]).load(REAL, BODY) for x in ("start", "step", "last")
+    )
+    count = objects.extent(code, item, -1)
+    code.give_if(~count.below(2**40), False)
+    code.give_if(~count_up(code, start, step, count, view, slot), False)
+    view.load(POINTER).store(last, (count - 1) * 8)
     code.give(True)
 
 

@@ -68,6 +68,8 @@ def assign1(value: Value, i: Value, name: str, references: int, x: Any) -> Value
             key = (ALL, quick_selector(i, x.size))
             if _write(x, key if len(x) == 1 else key[::-1], value):
                 return x
+        if _needs_copy(x, references, value):
+            return assign1(value, i, name, UNSHARED, x.copy(order="K"))
     elif type(i) is float and i.is_integer() and i > 0:
         if value is None and isinstance(x, str) and i <= len(x):
             return type(x)(x[: int(i) - 1] + x[int(i) :]) or char_row("")
@@ -97,7 +99,15 @@ def assign2(value: Value, i: Value, j: Value, name: str, references: int, x: Any
                 axis = int(down is ALL)
                 if (changed := _change_line(x, axis, (i, j)[axis], value)) is not None:
                     return changed
+    if type(x) is ndarray and _needs_copy(x, references, value):
+        return assign2(value, i, j, name, UNSHARED, x.copy(order="F"))
     return assign_chain(value, (("(", (i, j)),), name, references, x)
+
+
+def _needs_copy(x: Array, references: int, value: Value) -> bool:
+    """Whether the quick paths may apply to a copy, which the general one would make too."""
+    is_own = references == UNSHARED and is_writable(x)
+    return not is_own and x.dtype is DOUBLE and x.size > 1 and value is not None
 
 
 def _change_line(x: Array, axis: int, place: Value, value: Value) -> Value | None:
