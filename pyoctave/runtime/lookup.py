@@ -243,10 +243,22 @@ class Lookup:
             status = os.stat(file)
             stamp = (status.st_mtime_ns, status.st_size)
             if file not in self.files or self.files[file][0] != stamp:
-                with open(file, encoding="latin-1", newline="") as opened:
-                    self.files[file] = stamp, self.compile(opened.read(), file)
+                self.files[file] = stamp, self.compile(self._source_in(file), file)
             self._checked.add(file)
         return self.files[file][1]
+
+    def _source_in(self, file: str) -> str:
+        """As in Octave, each byte that is not UTF-8 becomes a replacement character."""
+        with open(file, "rb") as opened:
+            data = opened.read()
+        try:
+            data.decode()
+        except UnicodeDecodeError:
+            message = f"Invalid UTF-8 byte sequences have been replaced in {from_unicode(file)}"
+            self.session.warnings.issue(message, "octave:get_input:invalid_utf8", trace=False)
+            strays = dict.fromkeys(range(0xDC80, 0xDD00), "\N{REPLACEMENT CHARACTER}")
+            data = data.decode(errors="surrogateescape").translate(strays).encode()
+        return data.decode("latin-1")
 
     def compile(self, source: str, file: str) -> Unit:
         def make() -> dict[str, Any]:
