@@ -23,7 +23,11 @@ def _logarithm(real_rule: Rule, base: float) -> Rule:
     """The real part comes from the real function, so that it is exact at powers of the base."""
 
     def complex_rule(z: Array) -> Array:
-        return from_parts(real_rule(magnitude(z)), np.angle(z) / math.log(base))
+        size = magnitude(z)
+        real = real_rule(size)
+        near_one = abs(size - 1) < 0.25  # where rounding the magnitude would lose digits
+        real[near_one] = np.log(z[near_one]).real / math.log(base)
+        return from_parts(real, np.angle(z) / math.log(base))
 
     return beyond(0, np.inf, real_rule, complex_rule)
 

@@ -31,3 +31,4 @@ show (isfield (struct ("a", 1), ['a'; 'c'])); show (trace (int8 (1))); show (isp
 disp (cell2mat ({'a', 66}));
 show (diff (sparse ([0, complex(2, -Inf)])));
 show (1 / mean (-0)); show (polyval ([0.3 1e300], single (-1e300)));
+show (log10 (complex (1, 1e-10)));
