@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyoctave.errors import OctaveError
@@ -33,7 +33,7 @@ class Member(NamedTuple):
         return self.attributes.get(f"{kind}Access") or self.attributes.get("Access", "public")
 
     def require_access(self, who: str, what: str, kind: str, verb: str) -> None:
-        access = self.access(kind)
+        access = self.access(kind) if self.attributes else "public"
         if access != "public" and not self._lets_in(access, self.owner.session.unit.home.owner):
             level = access if type(access) is str else "class-restricted"
             problem = f"has {level} access and cannot be {verb} in this context"
@@ -114,6 +114,19 @@ class Class:
                 for name, member in inherited.items():
                     if name not in own or own[name].attributes.get("Abstract"):
                         own[name] = member
+
+    @cached_property
+    def open_fields(self) -> frozenset[str]:
+        """The properties that any code may read and write with no method called or check made."""
+        if self.methods.keys() & {"subsref", "subsasgn"}:
+            return frozenset()
+        return frozenset(
+            name
+            for name, member in self.properties.items()
+            if member.access("Get") == member.access("Set") == "public"
+            and not (member.check or member.attributes.get("Constant"))
+            and not self.accessors.keys() & {f"get.{name}", f"set.{name}"}
+        )
 
     def is_a(self, name: str) -> bool:
         return name in self.ancestors

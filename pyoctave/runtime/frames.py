@@ -10,12 +10,12 @@ it costs nothing to read, and is not shared when written.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from types import CellType, CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
 
-from pyoctave.values.model import Value
+from pyoctave.values.model import EMPTY, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.units import Definition, Unit
@@ -138,6 +138,17 @@ class Frame:
     def link_global(self, name: str) -> bool:
         shared = self.unit.session.globals
         return self.link(name, shared.get(name) or shared.setdefault(name, Shared(True)))
+
+    def link_globals(self, keys: Sequence[str]) -> None:
+        """A declaration with no initial values. Some programs make one of fifty in every call."""
+        known, links, cells = self.unit.session.globals, self.links, self.cells
+        for key in keys:
+            name = key[1:]
+            if name in known and name not in links and known[name].value is not None:
+                links[name] = known[name]
+                links[name].join(cells.get(key) or self.cell(key))
+            elif self.link_global(name):
+                self.set(name, EMPTY)
 
     def link_persistent(self, name: str) -> bool:
         shared = self.unit.persistents.setdefault(self.name, {})

@@ -223,13 +223,11 @@ class Instance(UserObject):
         return index_steps(self.get(member), rest, nargout) if rest else [self.get(member)]
 
     def index(self, steps: Sequence[Step], nargout: int) -> list[Value]:
-        owner = self.owner
-        if (
-            owner.is_old
-            and steps[0][0] != "("
-            and "subsref" not in owner.methods
-            and not self.context()
-        ):
+        owner, (kind, key) = self.owner, steps[0]
+        if kind == "." and key in owner.open_fields:
+            value = self.fields[key]
+            return [value] if len(steps) == 1 else index_steps(value, steps[1:], nargout)
+        if owner.is_old and kind != "(" and "subsref" not in owner.methods and not self.context():
             raise OctaveError("invalid index for class")
         return super().index(steps, nargout)
 
@@ -241,7 +239,7 @@ class Instance(UserObject):
             steps = [*self._way_to_part(), *steps]
         elif name not in owner.properties:
             raise OctaveError(f"subsasgn: unknown property: {name}")
-        else:
+        elif rest or name not in owner.open_fields:
             member = owner.properties[name]
             if rest and isinstance(inner := self.get(member), Object) and inner.is_a("handle"):
                 inner.assign(rest, value)
@@ -251,9 +249,8 @@ class Instance(UserObject):
                 raise OctaveError(f"subsasgn: cannot assign constant property: {name}")
             member.require_access("subsasgn", "property", "Set", "set")
             if member.check or f"set.{name}" in owner.accessors or f"get.{name}" in owner.accessors:
-                value = assign_steps({name: self.get(member) if rest else EMPTY}, steps, value)[
-                    name
-                ]
+                holder = {name: self.get(member) if rest else EMPTY}
+                value = assign_steps(holder, steps, value)[name]
                 value, steps = member.check(1, value) if member.check else value, steps[:1]
                 if setter := self._accessor(f"set.{name}"):
                     return setter(0, self, value) or self

@@ -199,12 +199,12 @@ class Lookup:
         return None
 
     def _dispatch(self, name: str, plain: Function, nargout: int, *arguments: Value) -> Any:
-        objects = [each for each in arguments if isinstance(each, Object)]
-        if objects:
-            chosen = objects[0]
-            for other in objects[1:]:
-                if (other.class_name, chosen.class_name) in self.session.precedence:
-                    chosen = other
+        chosen, precedence = None, self.session.precedence
+        for each in arguments:
+            if isinstance(each, Object):
+                if chosen is None or (each.class_name, chosen.class_name) in precedence:
+                    chosen = each
+        if chosen is not None:
             return (chosen.method(name) or plain)(nargout, *arguments)
         if arguments and name not in self._methods:
             plain = self._plain_method(class_of(arguments[0]), name) or plain
