@@ -93,6 +93,7 @@ class Writer:
                 "feval(f, i)",
                 "dot(u, v)",
                 "(z ^ 2)",
+                "exp(z * I)",
                 "size(A, 2)",
             ),
         )
@@ -136,7 +137,7 @@ class Writer:
             f"{pick(name, 'c')}({pick(':, end + 1', 'end + 1, :', ':, j', 'j, :')}) = {number}",
             f"A({self.part()}, {self.part()}) = {pick(number, self.array(0))}",
             f"{name} = {pick(*ARRAYS, 's.v', 'box{2}', *SCALARS)}",
-            pick(*"s.x s.v(j) p(j).x box{j} box{2}(j) text(j) bytes(j) shared".split())
+            pick(*"s.x s.v(j) p(j).x box{j} box{2}(j) text(j) bytes(j) waves(j) shared".split())
             + f" = {number}",
             f"{pick('s.v', 'box{2}', 'box{end + 1}')} = {name}",
             f"[a, {name}] = {pick('both(a, i)', 'size(A)', 'max(u)', 'deal(b, a)')}",

@@ -255,6 +255,9 @@ class Statements:
 
     def _declare(self, node: tree.Declare) -> Body:
         nodes, body = self.nodes, []
+        if node.keyword == "global" and not any(each.default for each in node.variables):
+            keys = tuple(variable_key(each.name) for each in node.variables)
+            return [nodes.do(nodes.call("link_globals", keys))]
         for variable in node.variables:
             default = variable.default
             value = nodes.load("EMPTY") if default is None else self.expressions.value(default)

@@ -15,6 +15,7 @@ from pyoctave.native.forms import (
     Boxed,
     Form,
     Like,
+    Pair,
     Scalar,
     View,
     is_scalar,
@@ -55,6 +56,8 @@ class Builtins:
             return [Scalar(self._extent(values[0], axis).to(REAL)) for axis in (0, 1)]
         if nargout != 1:
             return None
+        if not values and name in ("i", "j", "I", "J"):
+            return [Pair(self.code.operand(0.0), self.code.operand(1.0))]
         if not values:
             return (
                 [self.emitter.literal(rules.CONSTANTS[name])] if name in rules.CONSTANTS else None
@@ -192,7 +195,7 @@ def expected(name: str, values: Sequence[Form]) -> Any:
     are_texts = all(isinstance(sample_of(each), str) for each in values)
     if name in GIVES_LOGICAL or (name == "strcmp" and are_texts):
         return False
-    if name == "complex" or (name in ("exp", "sqrt") and any(map(complex.is_complex, values))):
+    if name == "complex" or (name == "sqrt" and any(map(complex.is_complex, values))):
         return 1j if all(is_scalar(each) or complex.is_complex(each) for each in values) else None
     first = like_of(values[0]) if values else None
     if first is None or first.kind not in "fb":

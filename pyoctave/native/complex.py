@@ -11,7 +11,7 @@ from pyoctave.native.ir import REAL
 if TYPE_CHECKING:
     from pyoctave.native.emitter import Emitter
 
-OPERATIONS = frozenset("plus minus times rdivide power uminus abs real imag conj".split())
+OPERATIONS = frozenset("plus minus times rdivide power uminus abs real imag conj exp".split())
 
 
 def is_complex(form: Form) -> bool:
@@ -23,7 +23,7 @@ def _is_real(form: Form) -> bool:
     return like is not None and like.is_scalar and like.kind in "fb"
 
 
-def _pair(emitter: Emitter, form: Form) -> Pair:
+def pair_of(emitter: Emitter, form: Form) -> Pair:
     if type(form) is Pair:
         return form
     if not is_complex(form):
@@ -40,17 +40,23 @@ def operate(emitter: Emitter, name: str, operands: list[Form]) -> Form | None:
     if not all(is_complex(each) or _is_real(each) for each in operands):
         return None
     if name == "power" and getattr(operands[1], "constant", None) == 2:
-        name, operands = "times", [_pair(emitter, operands[0])] * 2
+        name, operands = "times", [pair_of(emitter, operands[0])] * 2
     if name == "power" or (name == "rdivide" and is_complex(operands[1])):
         return None
     if len(operands) != (2 if name in ("plus", "minus", "times", "rdivide") else 1):
         return None
     emitter.program.in_native += 1
-    (a, b), *others = (_pair(emitter, each) for each in operands)
+    (a, b), *others = (pair_of(emitter, each) for each in operands)
     if name in ("abs", "real", "imag"):
         return Scalar(
             emitter.code.call(REAL, "hypot", a, b) if name == "abs" else (a, b)[name == "imag"]
         )
+    if name == "exp":
+        emitter.require((a < 700) & (a > -700) & (b - b == 0))
+        size, across, up = (
+            emitter.code.call(REAL, x, y) for x, y in (("exp", a), ("cos", b), ("sin", b))
+        )
+        return Pair(size * across, size * up)
     if not others:
         return Pair(-a if name == "uminus" else a, -b)
     c, d = others[0]

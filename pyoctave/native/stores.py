@@ -8,7 +8,7 @@ from typing import Any
 from pyoctave.compiler.assignments import expanded, is_deletion
 from pyoctave.compiler.operators import ungrouped
 from pyoctave.compiler.scopes import base_name
-from pyoctave.native import layout, objects, views
+from pyoctave.native import complex, layout, objects, views
 from pyoctave.native.chains import element_kind, is_all, is_position
 from pyoctave.native.expressions import Expressions
 from pyoctave.native.forms import (
@@ -189,6 +189,14 @@ class Stores:
             )
             like = like_of(value)
         kind = element_kind(holder.sample) if holder.sample is not None else like and like.kind
+        if kind == "c" and complex.is_complex(value) and all(map(is_position, key)):
+            real, imaginary = complex.pair_of(emitter, value)
+            emitter.require(imaginary != 0)  # else the whole array may become real
+            self._require_own(holder, "")
+            address = emitter.found(self.chains.address(holder, kind, key))
+            address.store(real)
+            address.store(imaginary, 8)
+            return True
         if type(value) is Scalar and kind in INTEGERS:
             value = Scalar(saturated(value.number, kind), kind)
         elif not like or kind not in ("f", "b") or like.kind not in ("b", kind):

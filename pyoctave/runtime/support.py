@@ -138,5 +138,6 @@ def support_for(session: Interpreter) -> dict[str, Any]:
         "show": session.show,
         "caught": session.caught,
         "link_global": lambda name: session.frame.link_global(name),
+        "link_globals": lambda keys: session.frame.link_globals(keys),
         "link_persistent": link_persistent,
     }
