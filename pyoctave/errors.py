@@ -44,6 +44,9 @@ class ParseError(OctaveError):
         self.incomplete = incomplete  # more lines could still make it a program
         self.hint = hint
 
+    def __reduce__(self) -> Any:
+        return type(self), (self.message, self.location), vars(self)
+
 
 class Exit(BaseException):
     """`exit` was called. `try` does not catch it."""

@@ -17,6 +17,7 @@ def test_random_loops_agree_on_both_tiers(seed):
 
 
 def explanation(code):
+    pytest.importorskip("llvmlite")
     output = io.BytesIO()
     with Session(stdout=output, stderr=output, native="always", explain_native=True) as session:
         session.eval(code)

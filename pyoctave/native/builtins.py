@@ -71,8 +71,8 @@ class Builtins:
         if name in rules.INTEGERS and len(values) == 1 and is_scalar(values[0]):
             return Scalar(rules.saturated(emitter.scalar(values[0]).number, name), name)
         rule = rules.FUNCTIONS.get(name) or rules.OPERATORS.get(name)
-        if name in ("min", "max") and all(map(is_scalar, values)):
-            values = values[::-1]  # of two scalars, the second wins a tie between 0 and -0
+        if name in ("min", "max") and is_scalar(values[0]):
+            values = values[::-1]  # a scalar that comes first loses a tie between 0 and -0
         if name == "power":  # an array's small powers are products
             return None
         return complex.operate(emitter, name, values) or (

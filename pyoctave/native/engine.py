@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import threading
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -13,6 +14,8 @@ import llvmlite.binding as llvm
 from pyoctave.cache import cached
 from pyoctave.native import layout, turns, views  # noqa: F401  (they declare the routines)
 from pyoctave.native.ir import POINTER, Module, Routine
+
+_STARTING = threading.Lock()  # two sessions' threads must share one prelude
 
 
 def _machine(level: int) -> Any:
@@ -63,7 +66,8 @@ def _prelude() -> Any:
 
 def load(module: Module) -> Callable[..., int]:
     """The module's `entry`. Its pointers are Python objects, and it can raise."""
-    _prelude()
+    with _STARTING:
+        _prelude()
     machine = _machine(1)
     parsed = _parsed(module.text(), machine)
     parsed.verify()

@@ -66,7 +66,7 @@ class Stream:
         if isinstance(self.generator, Combined):
             self.restart(None)
         _, words, position = self.settled().get_state()[:3]
-        return np.append(words, WORDS + 1 - position).astype(float)[:, None]
+        return np.append(words.astype(float), WORDS + 1 - position)[:, None]
 
     def seed(self, key: Array) -> None:
         """Start from what `state` returned, or from any other numbers as a key."""

@@ -391,31 +391,38 @@ def _index_sparse(value: Sparse, selections: list[Selection], shape: Shape) -> V
 
 
 def _index_special(value: Value, selections: list[Selection]) -> Value | None:
-    """A leading block of a diagonal matrix is diagonal, and a shuffled identity a permutation."""
+    """A shuffled identity is a permutation, and a leading block of a diagonal matrix diagonal."""
     if len(selections) != 2:
         return None
     rows, columns = selections
-    whole = [each.selector is ALL for each in selections]
-    if all(whole):
+    if rows.selector is ALL and columns.selector is ALL:
         return value
-    if type(value) is Permutation:
-        order = value.columns
-    elif all(map(_is_leading, selections)):
-        size = min(rows.length, columns.length)
-        return Diagonal(value.diagonal[:size].copy(), (rows.length, columns.length))
-    elif value.dtype == DOUBLE and value.shape[0] == value.shape[1] and (value.diagonal == 1).all():
-        order = np.arange(value.shape[0])
-    else:
+    size = value.shape[0]
+    if value.shape == (size, size) == (rows.length, columns.length):
+        if shuffled := _shuffled(value, rows, columns):
+            return shuffled
+    if type(value) is Diagonal and columns.length <= size and all(map(_is_leading, selections)):
+        shape = (rows.length, columns.length)
+        return Diagonal(value.diagonal[: min(shape)].copy(), shape)
+    return None
+
+
+def _shuffled(value: Value, rows: Selection, columns: Selection) -> Permutation | None:
+    if type(value) is Diagonal and not (value.dtype == DOUBLE and (value.diagonal == 1).all()):
         return None
-    shuffle = (columns if whole[0] else rows).positions()
-    if not any(whole) or not np.array_equal(np.sort(shuffle), np.arange(order.size)):
+    in_order = np.arange(rows.length)
+    order = value.columns if type(value) is Permutation else in_order
+    shuffle = (columns if rows.selector is ALL else rows).positions()
+    if rows.selector is not ALL and columns.selector is not ALL:
         return None
-    return Permutation(np.argsort(shuffle)[order] if whole[0] else order[shuffle])
+    if not np.array_equal(np.sort(shuffle), in_order):
+        return None
+    return Permutation(np.argsort(shuffle)[order] if rows.selector is ALL else order[shuffle])
 
 
 def _is_leading(selection: Selection) -> bool:
     selector = selection.selector
-    return type(selector) is slice and selector == slice(0, selection.length, 1)
+    return type(selector) is slice and selector in (ALL, slice(0, selection.length, 1))
 
 
 def columns_of(value: Value) -> Any:

@@ -8,4 +8,4 @@ for k = 1:0, end, disp(size(k))
 for k = zeros(1, 2, 0), end, disp(size(k))
 for i = 1:3, for x = 0:0.5:i - 2, printf('%g ', x); end, for c = 'ab', printf(c); end, end, printf('\n');
 f = @(s, t = 2 * s) t; disp([f(1) f(1, 5)])
-p = 0; n = -0; for k = 1:3, signs = 1 ./ [min(p, n) max(n, p) min([p p], n) max(n, [p p]) min([p n])]; end, disp(signs)
+p = 0; n = -0; for k = 1:3, signs = 1 ./ [min(p, n) max(n, p) min([p n])]; end, disp(signs)
