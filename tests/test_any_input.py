@@ -71,3 +71,8 @@ def test_an_internal_error_says_that_it_is_ours_and_can_be_caught(session, run):
 @pytest.mark.parametrize("arguments", ["@(x) sin(1 / x), -Inf, 1", "@(x) 1 / x, -1, 1"])
 def test_quad_of_a_function_that_is_not_finite_somewhere(run, arguments):
     assert run(f"[q, status] = quad({arguments})") == "q = NaN\nstatus = 2\n"
+
+
+def test_an_infinite_limit_does_not_constrain(session):
+    session.eval("x = fmincon(@(x) sumsq(x - 2), [0; 0], eye(2), [Inf; 1]);")
+    assert session["x"].ravel() == pytest.approx([2, 1], abs=1e-5)

@@ -12,7 +12,7 @@ from pyoctave.library.numerical import flat, in_precision_of
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, integers
 from pyoctave.values.convert import doubles, row, simplify
-from pyoctave.values.kinds import is_vector
+from pyoctave.values.kinds import count_of, is_vector
 from pyoctave.values.model import Array, Shape, Value
 
 
@@ -147,7 +147,7 @@ def ppder(pp: Value, order: Value = 1.0) -> Value:
     Example: ppval (ppder (spline (1:4, [1 8 27 64])), 2)
     """
     spline = _unpack(pp, "ppder")
-    for _ in range(integer(order, "ppder: M must be an integer")):
+    for _ in range(min(integer(order, "ppder: M must be an integer"), count_of(pp["coefs"]))):
         spline = spline.derivative()
     return spline.structure(pp["coefs"])
 

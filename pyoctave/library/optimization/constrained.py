@@ -67,11 +67,16 @@ def fmincon(
     Example: fmincon (@(x) sumsq (x - 2), [0; 0], [1 1], 1)
     """
     settings = Options(options, "fmincon")
+    reals(start, "fmincon")
     objective = Objective(function, start, settings, session)
     n = objective.start.size
     constraints: list[Any] = [] if is_empty(nonlinear) else _nonlinear(nonlinear, objective)
     for matrix, limits, is_equality in ((a, b, False), (a_equal, b_equal, True)):
         rows, right = linear_rows(matrix, limits, n, "fmincon")
+        binding = is_equality | (right != np.inf)
+        rows, right = rows[binding], right[binding]
+        if not np.isfinite(right).all():
+            raise OctaveError("fmincon: a linear constraint has a limit that no point can meet")
         if right.size:
             least = right if is_equality else -np.inf
             constraints.append(optimize.LinearConstraint(rows, least, right))
@@ -132,7 +137,7 @@ def lsqcurvefit(
     objective.function = lambda count, p: plain(count, p, x_data)
 
     def residuals(p: Array) -> Array:
-        fitted = objective.vector(p)
+        fitted = reals(objective.vector(p), "lsqcurvefit")
         if fitted.size != observed.size:
             raise OctaveError("lsqcurvefit: FCN must return a value for each element of YDATA")
         return fitted - flat(observed)

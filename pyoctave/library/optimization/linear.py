@@ -85,7 +85,7 @@ def glpk(
 
     Example: glpk ([10; 6], [1 1; 10 4], [100; 600], [0; 0], [], "UU", "CC", -1)
     """
-    started, costs = perf_counter(), flat(c, "glpk")
+    started, costs = perf_counter(), reals(c, "glpk").ravel("F")
     n = costs.size
     matrix, limits = linear_rows(a, b, n, "glpk")
     kinds = _letters(row_kinds, "SFULD", limits.size, "CTYPE")
@@ -143,7 +143,7 @@ def linprog(
 
     Example: linprog ([-1; -2], [1 1], 4, [], [], [0; 0], [3; 3])
     """
-    costs = flat(f, "linprog")
+    costs = reals(f, "linprog").ravel("F")
     result = optimize.linprog(
         costs,
         *linear_rows(a, b, costs.size, "linprog"),

@@ -190,6 +190,8 @@ def fftfilt(b: Value, x: Value, points: Value = None) -> Value:
     Example: fftfilt ([1 1] / 2, [1 2 3 4])
     """
     taps, data = vector(b, "fftfilt: B must be a vector"), doubles(x, "fftfilt")
+    if not taps.size:
+        raise OctaveError("fftfilt: B must not be empty")
     if data.ndim != 2:
         raise OctaveError("fftfilt: X must be a 1-D or 2-D array")
     columns = data.T if len(data) == 1 else data

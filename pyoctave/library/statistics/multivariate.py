@@ -129,6 +129,8 @@ def _metric(x: Array, options: Sequence[Value], who: str) -> tuple[str, dict[str
     given = options[1] if len(options) == 2 else None
     if name == "minkowski":
         settings["p"] = 2 if given is None else number(given, f"{who}: P must be a scalar")
+    elif name in ("seuclidean", "mahalanobis") and given is None and len(x) < 2:
+        raise OctaveError(f"{who}: the {name} distance needs at least two rows")
     elif name == "seuclidean":
         settings["V"] = x.var(axis=0, ddof=1) if given is None else _points(given, who).ravel() ** 2
     elif name == "mahalanobis":
