@@ -104,7 +104,7 @@ def floating_power(base: Array, exponent: Array) -> Array:
         return real_power(base, exponent.item())
     if base.dtype.kind == "f" and is_nonnegative(base):
         return exact_power(base, exponent)
-    limit = np.inf if base.size == 1 < exponent.size else LARGEST_WHOLE_EXPONENT
+    limit = np.inf if exponent.size > 1 and base.shape != exponent.shape else LARGEST_WHOLE_EXPONENT
     whole = (exponent == np.rint(exponent)) & (abs(exponent) < limit)
     # In broadcasting, Octave does not look at which exponent goes with which base.
     negative = base.real < 0 if base.shape == exponent.shape else (base.real < 0).any()

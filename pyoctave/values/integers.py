@@ -55,6 +55,8 @@ def integer_arithmetic(operation: Operation, x: Array, y: Array, dtype: np.dtype
         )
         if operation is operator.pow:
             doubtful |= second < 0
+        elif operation is operator.mul and ((first if x.dtype.kind == "f" else second) % 0.5).any():
+            doubtful |= estimate % 1 == 0.5  # the product may only have been rounded to a half
         pairs = zip(*(part[doubtful].tolist() for part in np.broadcast_arrays(x, y)))
         result[doubtful] = np.array(
             [integer_scalar(operation, p, q, dtype) for p, q in pairs], dtype

@@ -19,3 +19,4 @@ show ([1; 2] \ [Inf 2; 1 2]);
 show ((-1) .^ [2^53 4]);
 show (cat (4, [], ones (2, 1, 2))); show ([sparse([]); int32(1)]);
 show (single (0) | 1e-300);
+show (int64 (5) .* [0.3 -8]); show ([-1 -1] .^ [0; 1e15]);
