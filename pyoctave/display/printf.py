@@ -247,7 +247,7 @@ def _convert(conversion: Conversion, element: str | float | None) -> str:
             return _character(conversion, number)
         if letter in "di" and number <= 2**63:
             return _integer(conversion, min(max(number, -(2**63)), 2**63 - 1))
-        if letter not in "di" and 0 <= number <= 2**64:
+        if letter in "ouxX" and 0 <= number <= 2**64:
             return _integer(conversion, min(number, 2**64 - 1))
     return (conversion.start + "g") % element
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyoctave.errors import OctaveError, warn
 from pyoctave.values.arithmetic import floating_power, is_whole
-from pyoctave.values.convert import simplify, sparse
+from pyoctave.values.convert import array, simplify, sparse
 from pyoctave.values.factors import adjoint, is_hermitian
 from pyoctave.values.inverse import inverse
 from pyoctave.values.kinds import is_empty, is_single, shape_of
@@ -69,4 +69,4 @@ def _through_eigenvalues(matrix: Array, function: Callable[[Array], Array]) -> A
         values, vectors = np.linalg.eigh(matrix)
         return (vectors * function(values[None])) @ adjoint(vectors)
     values, vectors = np.linalg.eig(matrix)
-    return (vectors * function(values[None])) @ inverse(vectors)[0]
+    return (vectors * function(values[None])) @ array(inverse(vectors)[0])

@@ -20,3 +20,4 @@ show ((-1) .^ [2^53 4]);
 show (cat (4, [], ones (2, 1, 2))); show ([sparse([]); int32(1)]);
 show (single (0) | 1e-300);
 show (int64 (5) .* [0.3 -8]); show ([-1 -1] .^ [0; 1e15]);
+show (sparse (3 + 4i) ^ 0.5);

@@ -15,3 +15,4 @@ display (pi)
 show (sscanf ('abc', '%f'));
 file = fopen ("empty.txt", "w+"); show (fscanf (file, '%d')); show (fscanf (file, '%d', [2 Inf])); fclose (file);
 printf ("%5.0c|\n", 300);
+printf ("%c\n", intmax ("uint64"));
