@@ -60,7 +60,9 @@ def operate(emitter: Emitter, name: str, operands: list[Form]) -> Form | None:
     if not others:
         return Pair(-a if name == "uminus" else a, -b)
     c, d = others[0]
-    if name == "times":
+    if name == "times" and not all(map(is_complex, operands)):  # a real factor scales each part
+        result = Pair(a * c, b * c) if is_complex(operands[0]) else Pair(a * c, a * d)
+    elif name == "times":
         result = Pair(a * c - b * d, a * d + b * c)
     elif name == "rdivide":
         result = Pair(a / c, b / c)

@@ -106,7 +106,7 @@ def _bitwise(function: Callable[[Any, Any], Register]) -> Rule:
 
 def _shift(refuse: Refuse, x: Register, places: Register) -> Register:
     refuse(is_fraction(x, EXACT) | (x < 0) | is_fraction(places, 53.0))
-    return intrinsic("floor", x * x.code.call(REAL, "exp2", places)) % EXACT
+    return intrinsic("floor", x * x.code.call(REAL, "exp2", places)) % EXACT + 0.0
 
 
 def _character(refuse: Refuse, x: Register) -> Register:

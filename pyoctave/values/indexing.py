@@ -412,17 +412,15 @@ def _shuffled(value: Value, rows: Selection, columns: Selection) -> Permutation 
         return None
     in_order = np.arange(rows.length)
     order = value.columns if type(value) is Permutation else in_order
-    shuffle = (columns if rows.selector is ALL else rows).positions()
-    if rows.selector is not ALL and columns.selector is not ALL:
+    down, across = rows.positions(), columns.positions()
+    if not all(np.array_equal(np.sort(each), in_order) for each in (down, across)):
         return None
-    if not np.array_equal(np.sort(shuffle), in_order):
-        return None
-    return Permutation(np.argsort(shuffle)[order] if rows.selector is ALL else order[shuffle])
+    return Permutation(np.argsort(across)[order[down]])
 
 
 def _is_leading(selection: Selection) -> bool:
     selector = selection.selector
-    return type(selector) is slice and selector in (ALL, slice(0, selection.length, 1))
+    return type(selector) is slice and not selector.start and selector.step in (None, 1)
 
 
 def columns_of(value: Value) -> Any:
