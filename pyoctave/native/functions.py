@@ -14,7 +14,7 @@ from pyoctave.compiler.scopes import Usage
 from pyoctave.native import objects
 from pyoctave.native.emitter import Slots
 from pyoctave.native.forms import Boxed, Unsupported, sample_of
-from pyoctave.native.ir import BIT, POINTER, WORD, Code, Register
+from pyoctave.native.ir import BIT, GLUE, POINTER, WORD, Code, Register
 from pyoctave.native.statements import Statements
 from pyoctave.runtime.units import Definition
 from pyoctave.syntax import tree
@@ -22,7 +22,6 @@ from pyoctave.syntax import tree
 if TYPE_CHECKING:
     from pyoctave.native.program import Program
 
-GLUE = "noinline optnone"  # mostly calls, so compile time matters more than the code's quality
 FAILURE, PATIENCE = 16, 400  # a success takes 1 off a function's count, and a failure adds this
 
 

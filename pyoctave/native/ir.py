@@ -13,6 +13,7 @@ from typing import Any
 
 BIT, BYTE, HALF, WORD, REAL, POINTER, VOID = "i1", "i8", "i32", "i64", "double", "ptr", "void"
 LANES = 4
+GLUE = "noinline optnone"  # for code whose time to compile matters more than its quality
 REALS, BITS = f"<{LANES} x double>", f"<{LANES} x i1>"
 
 
@@ -113,6 +114,12 @@ class Register:
         if type == REAL:
             return self.code.emit(type, f"sitofp {self.to(WORD)} to {type}")
         return self.code.emit(type, f"{'sext' if self.type == HALF else 'zext'} {self} to {type}")
+
+    def spread(self) -> Register:
+        """A real in every lane."""
+        first = self.code.emit(REALS, f"insertelement {REALS} poison, {self}, i64 0")
+        mask = f"<{LANES} x i32> zeroinitializer"
+        return self.code.emit(REALS, f"shufflevector {first}, {REALS} poison, {mask}")
 
     def load(self, type: str, offset: Any = 0) -> Register:
         return self.code.emit(type, f"load {type}, {self + offset}, align 1")

@@ -44,7 +44,8 @@ class Kernel:
             each for each in parts(tree) if type(each) is Scalar and each.constant is None
         ]
         self.name = f"kernel{len(module.functions)}"
-        self.code = code = Code(module, self.name, BIT, [POINTER] + [REAL] * len(self.scalars))
+        parameters = [POINTER] + [REAL] * len(self.scalars)
+        self.code = code = Code(module, self.name, BIT, parameters)
         self.refused = code.label()
         listed = [code.parameters[0].load(POINTER, 8 * k) for k in range(len(self.views) + 1)]
         *self.sources, target = map(views.read, listed)
@@ -86,18 +87,12 @@ class Kernel:
         with code.count(done, step=LANES) as row:
             offset = row * 8
             loaded = [
-                self._spread(start.load(REAL)) if is_stretched else start.load(REALS, offset)
+                start.load(REAL).spread() if is_stretched else start.load(REALS, offset)
                 for start, is_stretched in zip(starts, stretched)
             ]
-            scalars = map(self._spread, code.parameters[1:])
+            scalars = map(Register.spread, code.parameters[1:])
             output.store(self._evaluate(self.tree, iter(loaded), scalars, REALS), offset)
         return done
-
-    def _spread(self, number: Register) -> Register:
-        first = self.code.emit(REALS, f"insertelement {REALS} poison, {number}, i64 0")
-        return self.code.emit(
-            REALS, f"shufflevector {first}, {REALS} poison, <{LANES} x i32> zeroinitializer"
-        )
 
     def _reduce(self, target: views.Fields, column: Register, reduction: Reduction) -> None:
         starts = [source.data + source.across * column for source in self.sources]

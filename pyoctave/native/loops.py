@@ -9,8 +9,7 @@ from pyoctave.compiler.functions import BROKE, CONTINUED
 from pyoctave.compiler.scopes import Usage
 from pyoctave.native import layout, objects
 from pyoctave.native.forms import Unsupported
-from pyoctave.native.functions import GLUE
-from pyoctave.native.ir import POINTER, VOID, WORD, Code, Register
+from pyoctave.native.ir import GLUE, POINTER, VOID, WORD, Code, Register
 from pyoctave.native.objects import FAILED, python
 from pyoctave.native.program import Program
 from pyoctave.native.statements import Statements

@@ -10,8 +10,8 @@ from pyoctave.compiler.functions import STEP, Compiler
 from pyoctave.errors import warning_handler
 from pyoctave.native import layout, objects
 from pyoctave.native.forms import Unsupported
-from pyoctave.native.functions import GLUE, PATIENCE
-from pyoctave.native.ir import BIT, POINTER, VOID, WORD, Code
+from pyoctave.native.functions import PATIENCE
+from pyoctave.native.ir import BIT, GLUE, POINTER, VOID, WORD, Code
 from pyoctave.native.loops import FINISHED, MOST_MISSES, NativeLoop
 from pyoctave.native.program import Program
 from pyoctave.runtime.frames import Frame

@@ -12,12 +12,25 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from pyoctave.native import objects
-from pyoctave.native.ir import BIT, BYTE, POINTER, REAL, VOID, WORD, Code, Register, routine
+from pyoctave.native.ir import (
+    BIT,
+    BYTE,
+    LANES,
+    POINTER,
+    REAL,
+    REALS,
+    VOID,
+    WORD,
+    Code,
+    Register,
+    routine,
+)
 from pyoctave.native.layout import BODY, DATA, RANGE, SHAPE, STRIDES
 from pyoctave.native.objects import is_a, pair, position, python
 
 WORDS = 5
 LARGEST_INLINE_PRODUCT = 2048  # multiplications; above it, BLAS is worth its call
+LARGEST_INLINE_MATRIX = 16384  # the same for a matrix times a vector, where BLAS has less to offer
 
 
 class Fields(NamedTuple):
@@ -296,6 +309,20 @@ def join(
     code.give(True)
 
 
+def _add_columns(
+    target: Register, a: Fields, b: Fields, inner: list[Register], column: Register
+) -> None:
+    """Add some columns of `a`, each times its element in this column of `b`."""
+    code, in_lanes = target.code, a.rows & -LANES
+    terms = [(a.at(0, k), b.at(k, column).load(REAL)) for k in inner]
+    for kind, start, stop, step in ((REALS, 0, in_lanes, LANES), (REAL, in_lanes, a.rows, 1)):
+        with code.count(stop, start, step) as row:
+            total = target.load(kind, row * 8)
+            for source, factor in terms:
+                total += source.load(kind, row * 8) * (factor.spread() if kind == REALS else factor)
+            target.store(total, row * 8)
+
+
 @routine(BIT, POINTER, POINTER, POINTER, POINTER)
 def multiply(code: Code, left: Register, right: Register, result: Register, slot: Register) -> None:
     a, b, doubles = read(left), read(right), python(code, "doubles")
@@ -303,7 +330,9 @@ def multiply(code: Code, left: Register, right: Register, result: Register, slot
     code.give_if((a.columns != b.rows) | (work == 0), False)
     objects.spend(code, work)
     code.give_if(~fresh(code, a.rows, b.columns, doubles, result, slot), False)
-    with code.when(work > LARGEST_INLINE_PRODUCT):  # as `values.products.product`
+    is_by_columns = (a.down == 8) & (a.rows >= 2 * LANES)
+    most = (is_by_columns & (b.columns == 1)).choose(LARGEST_INLINE_MATRIX, LARGEST_INLINE_PRODUCT)
+    with code.when(work > most):  # as `values.products.product`
         turned = [code.holding(each.transposed()) for each in (b, a, read(result))]
         arrays = [objects.new_array(code, doubles, x + 8, x + 24, x.load(POINTER)) for x in turned]
         made = code.call(
@@ -315,15 +344,14 @@ def multiply(code: Code, left: Register, right: Register, result: Register, slot
     data = result.load(POINTER)
     with code.count(b.columns) as column:
         target, by_rows, done = data + column * a.rows * 8, code.label(), code.label()
-        code.require((a.down == 8) & (a.rows >= 8), by_rows)
+        code.require(is_by_columns, by_rows)
         with code.count(a.rows) as row:
             target.store(0.0, row * 8)
-        with code.count(a.columns) as inner:
-            factor, source = b.at(inner, column).load(REAL), a.at(0, inner)
-            with code.count(a.rows) as row:
-                target.store(
-                    target.load(REAL, row * 8) + source.load(REAL, row * 8) * factor, row * 8
-                )
+        in_fours = a.columns & -4
+        with code.count(in_fours, step=4) as inner:
+            _add_columns(target, a, b, [inner + k for k in range(4)], column)
+        with code.count(a.columns, in_fours) as inner:
+            _add_columns(target, a, b, [inner], column)
         code.jump(done)
         code.enter(by_rows)
         with code.count(a.rows) as row:

@@ -96,9 +96,6 @@ def log2(x: Value, *, nargout: int) -> Value:
     return fractions, exponents.astype(elements.real.dtype)
 
 
-log2.elementwise = True  # type: ignore[attr-defined]
-
-
 @builtin("pow2", scalar=math.exp2)
 def pow2(x: Value, e: Value = None) -> Value:
     """y = pow2 (x)

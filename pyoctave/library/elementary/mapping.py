@@ -64,8 +64,6 @@ def declare_mapper(
             return Diagonal(entries if entries.imag.any() else entries.real, x.shape)
         return map_numbers(rule, x, name)
 
-    mapper.elementwise = True  # type: ignore[attr-defined]
-
 
 def map_numbers(rule: Rule, x: Value, who: str) -> Value:
     """Of a sparse matrix only the stored elements are visited, if zero maps to zero."""
