@@ -60,7 +60,8 @@ def test_sums_add_in_order(axis, layout):
 
 def test_a_mapper_gives_a_number_what_it_gives_a_vector(session):
     numbers = [0.0, -0.0, 0.3, -0.7, 0.5, 1.0, -2.5, 3.0, 180.0, 1e300, math.inf, math.nan]
-    mappers = [name for name in NAMES if hasattr(find_builtin(name).implementation, "elementwise")]
+    declared_in = {name: find_builtin(name).implementation.__module__ for name in NAMES}
+    mappers = ["log2", *(name for name in NAMES if declared_in[name].endswith(".mapping"))]
     assert len(mappers) > 60
     for name in mappers:
         session.eval(f"f = @{name};")

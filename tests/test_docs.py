@@ -1,6 +1,7 @@
 """The documents' examples run, and their links lead somewhere."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -27,8 +28,8 @@ def test_python_example(code, monkeypatch):
 
 
 @pytest.mark.parametrize("dialogue", [x for x in blocks(r"\w*") if x.values[0].startswith(">> ")])
-def test_prompt_example(dialogue, run, monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_prompt_example(dialogue, run, scratch_folder):
+    shutil.copytree(ROOT / "exercises", scratch_folder / "exercises")
     for turn in re.split(r"^>> ", dialogue, flags=re.M)[1:]:
         command, _, expected = turn.partition("\n")
         try:
