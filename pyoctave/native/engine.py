@@ -11,7 +11,7 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-from pyoctave.cache import cached
+from pyoctave.cache import cached, source_stamp
 from pyoctave.native import layout, turns, views  # noqa: F401  (they declare the routines)
 from pyoctave.native.ir import POINTER, Module, Routine
 
@@ -32,9 +32,12 @@ def _parsed(text: str, machine: Any) -> Any:
     return module
 
 
-def _optimised(text: str) -> bytes:
+def _compile_prelude() -> bytes:
+    module = Module()
+    for each in Routine.all:
+        each.define(module)
     machine = _machine(2)
-    parsed = _parsed(text, machine)
+    parsed = _parsed(module.text(), machine)
     parsed.verify()
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     options.loop_vectorization = True
@@ -51,11 +54,8 @@ def _prelude() -> Any:
     for name, address in layout.symbols().items():
         llvm.add_symbol(name, address)
     processor = llvm.get_host_cpu_name() + llvm.get_host_cpu_features().flatten()
-    module = Module()
-    for each in Routine.all:
-        each.define(module)
-    text = module.text()
-    machine_code = cached(f"{llvmlite.__version__} {processor} {text}", lambda: _optimised(text))
+    sources = source_stamp("native", "runtime", "values")  # the routines, and the classes they read
+    machine_code = cached(f"{llvmlite.__version__} {processor} {sources}", _compile_prelude)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(0))
     engine.add_object_file(llvm.ObjectFileRef.from_data(machine_code))
     engine.finalize_object()
