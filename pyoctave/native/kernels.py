@@ -84,14 +84,15 @@ class Kernel:
         for source, is_stretched in zip(self.sources, stretched):
             fits &= source.down == (0 if is_stretched else 8)
         done = fits.choose(rows & -LANES, 0)
-        with code.count(done, step=LANES) as row:
-            offset = row * 8
-            loaded = [
-                start.load(REAL).spread() if is_stretched else start.load(REALS, offset)
-                for start, is_stretched in zip(starts, stretched)
-            ]
-            scalars = map(Register.spread, code.parameters[1:])
-            output.store(self._evaluate(self.tree, iter(loaded), scalars, REALS), offset)
+        with code.when(done != 0):
+            same = {k: x.load(REAL).spread() for k, x in enumerate(starts) if stretched[k]}
+            with code.count(done, step=LANES) as row:
+                offset = row * 8
+                loaded = [
+                    same[k] if stretched[k] else x.load(REALS, offset) for k, x in enumerate(starts)
+                ]
+                scalars = map(Register.spread, code.parameters[1:])
+                output.store(self._evaluate(self.tree, iter(loaded), scalars, REALS), offset)
         return done
 
     def _reduce(self, target: views.Fields, column: Register, reduction: Reduction) -> None:
