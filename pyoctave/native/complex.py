@@ -63,7 +63,8 @@ def operate(emitter: Emitter, name: str, operands: list[Form]) -> Form | None:
     if name == "times" and not all(map(is_complex, operands)):  # a real factor scales each part
         result = Pair(a * c, b * c) if is_complex(operands[0]) else Pair(a * c, a * d)
     elif name == "times":
-        result = Pair(a * c - b * d, a * d + b * c)
+        has_real = (b == 0) | (d == 0)  # guessed complex, but not so on this turn
+        result = Pair(has_real.choose(a * c, a * c - b * d), a * d + b * c)
     elif name == "rdivide":
         result = Pair(a / c, b / c)
     else:
