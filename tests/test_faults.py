@@ -96,10 +96,26 @@ def test_deeply_nested_values_are_freed_and_their_walks_end_in_an_error():
     assert (status, set(printed.splitlines())) == (0, {"max_recursion_depth exceeded", "freed"})
 
 
-@linux_only
-def test_cells_nested_by_assignment_are_freed():
-    code = "c = []; for k = 1:3e4, d = cell(1, 2); d{2} = c; c = d; end; clear; disp freed"
-    assert outcome(code) == (0, "freed\n", "")
+NESTINGS = [
+    "d = cell(1, 2); d{2} = c; c = d",
+    "d = {{}}; d{1}{1} = c; c = d",
+    "c = [{k}, {c}]",
+    "c = {k; c}",
+    "c = struct2cell(struct('next', {c}))",
+    "c = gather(c)",
+    "c = cellfun(@(x) c, {1}, 'UniformOutput', false)",
+    "c = num2cell(c)",
+]
+
+
+@pytest.mark.parametrize("native", ["off", "always"])
+def test_chains_of_cells_are_freed_on_an_ordinary_stack(native):
+    code = "gather = @(varargin) varargin;" + "".join(
+        f"c = {{}}; c{{1}} = 1; for k = 1:2e4, {step}; end; clear c d;" for step in NESTINGS
+    )
+    program = f"import pyoctave; pyoctave.Session(native={native!r}).eval({code!r}); print('freed')"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "freed\n")
 
 
 @linux_only

@@ -9,8 +9,6 @@ from _thread import interrupt_main
 from contextlib import suppress
 from typing import Any
 
-# Freeing a cell frees the cells in it by recursion in C. Linux leaves this much room to grow into.
-STACK_BYTES = 127 * 2**20
 # What the two copies of OpenBLAS reserve for each processor, and hardly touch.
 BYTES_PER_PROCESSOR = 160 * 2**20
 
@@ -20,7 +18,7 @@ def guard_process() -> None:
     if not sys.warnoptions:
         warnings.simplefilter("ignore")  # a library's words about its own arguments
     if sys.platform == "linux":
-        _limit_resources()
+        _limit_memory()
 
 
 class _Interrupt:
@@ -38,14 +36,10 @@ def _in_finalizer(event: Any) -> _Interrupt | None:
     return None
 
 
-def _limit_resources() -> None:
+def _limit_memory() -> None:
     """Linux grants more memory than it has, and kills the process that goes on to use it."""
-    from resource import RLIM_INFINITY, RLIMIT_DATA, RLIMIT_STACK, getrlimit, setrlimit
+    from resource import RLIM_INFINITY, RLIMIT_DATA, getrlimit, setrlimit
 
-    with suppress(OSError, ValueError):
-        soft, hard = getrlimit(RLIMIT_STACK)
-        if 0 <= soft < STACK_BYTES:
-            setrlimit(RLIMIT_STACK, (STACK_BYTES, hard))
     with suppress(OSError, ValueError):
         if getrlimit(RLIMIT_DATA)[0] == RLIM_INFINITY:
             reserved = BYTES_PER_PROCESSOR * len(os.sched_getaffinity(0))

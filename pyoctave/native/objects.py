@@ -67,6 +67,12 @@ def _is_poolable(rows: Register, columns: Register) -> Register:
     return (rows * columns - 1).below(LARGEST_POOLED)
 
 
+@routine(BIT, POINTER)
+def is_cell(code: Code, item: Register) -> None:
+    code.give_if(~is_a(item, "ndarray"), False)
+    code.give(item.load(POINTER, DTYPE).load(BYTE, layout.DTYPE_KIND) == ord("O"))
+
+
 @routine(VOID, POINTER)
 def release(code: Code, item: Register) -> None:
     code.give_if(item == python(code, "None"))  # an empty slot has no reference of its own

@@ -163,6 +163,8 @@ class Stores:
             return False
         self._require_own(holder, kind)
         if kind == "{":
+            if type(value) is Boxed:  # see `storage.nestable`
+                emitter.require(~objects.is_cell(code, value.item))
             emitter.store(emitter.found(self.chains.address(holder, "O", key)), value)
         else:
             emitter.found(objects.field_of(code, holder.item, key.item))

@@ -44,7 +44,6 @@ from pyoctave.values.model import (
     StructArray,
     Value,
 )
-from pyoctave.values.storage import resized
 
 ndarray = np.ndarray
 Mismatch = Callable[[int, Shape, Shape], OctaveError]
@@ -134,10 +133,6 @@ def _concatenate(parts: Sequence[Any], axis: int) -> Array:
 def braces(rows: Sequence[Sequence[Value]]) -> Array:
     """`{a, b; c, d}`."""
     if len(rows) == 1 and rows[0]:
-        for value in rows[0]:
-            if type(value) is np.ndarray and value.dtype.hasobject:
-                # A long chain of `Spare`, unlike one of arrays, is freed without deep recursion.
-                return resized(cell(rows[0]), (1, len(rows[0])), False, EMPTY)
         return cell(rows[0])
     width = len(rows[0]) if rows else 0
     if any(len(row) not in (0, width) for row in rows):

@@ -26,6 +26,7 @@ from pyoctave.values.model import (
     StructArray,
     Value,
 )
+from pyoctave.values.storage import nestable
 
 ndarray = np.ndarray
 
@@ -236,7 +237,8 @@ def column(numbers: Iterable[Any]) -> Value:
 
 def cell(values: Sequence[Value], shape: Shape | None = None) -> Array:
     """A cell array of these values in column-major order: a row, unless a shape is given."""
-    flat = np.fromiter(values, CELL, len(values))
+    nested = map(nestable, values) if ndarray in map(type, values) else values
+    flat = np.fromiter(nested, CELL, len(values))
     return flat[None] if shape is None else flat.reshape(trimmed(shape), order="F")
 
 
@@ -246,7 +248,7 @@ def cell_column(values: Sequence[Value]) -> Array:
 
 def filled_cell(shape: Shape, value: Value = EMPTY) -> Array:
     cells = np.empty(shape, CELL, order="F")
-    cells.fill(value)
+    cells.fill(nestable(value))
     return cells
 
 

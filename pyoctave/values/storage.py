@@ -30,6 +30,21 @@ class Spare(np.ndarray):
     """
 
 
+class _Link(np.ndarray):
+    """NumPy frees arrays inside arrays by recursion in C, which a long chain of cells would
+    overflow. Python frees a chain that has instances of its own classes in it piece by piece."""
+
+
+def nestable(value: Value) -> Value:
+    """The value as an item of a cell array. A cell gets a view of itself through a `_Link`."""
+    if type(value) is not ndarray or not value.dtype.hasobject:
+        return value
+    base = value.base
+    if base is not None and (type(base) is not ndarray or base.base is not None):
+        return value
+    return value.view(_Link).view().view(ndarray)  # NumPy would pass over a single link
+
+
 def is_writable(unshared: Array) -> bool:
     """Whether an array that has only one holder is also the only way to its memory."""
     if unshared.base is None or type(unshared.base) is Spare:

@@ -32,7 +32,7 @@ from pyoctave.values.model import (
     Value,
 )
 from pyoctave.values.operators import BINARY
-from pyoctave.values.storage import UNSHARED, is_writable, resized
+from pyoctave.values.storage import UNSHARED, is_writable, nestable, resized
 from pyoctave.values.subscripts import ALL, BadSubscript, folded, is_colon, select_all
 
 ndarray = np.ndarray
@@ -274,7 +274,7 @@ def _assign_content(
     if type(value) is Spread:
         counts = _counts(target, subscripts)
         return simplify(store(target, subscripts, cell(value, counts), own))
-    value = _plain(value)
+    value = nestable(_plain(value))
     if own and len(subscripts) == 1 and type(i := subscripts[0]) is float and i.is_integer():
         if _put(target, int(i) - 1, value):
             return target
