@@ -1,7 +1,9 @@
 """The `pyoctave` command, run as a process."""
 
+import os
 import subprocess
 import sys
+import threading
 import zipfile
 
 import pytest
@@ -71,6 +73,17 @@ def test_closed_pipe_ends_quietly():
         process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_output_reaches_a_pipe_while_the_program_works():
+    program = [*COMMAND, "-fe", "printf('working'); while true, end"]
+    ordinary = os.environ | {"PYTHONUNBUFFERED": ""}
+    with subprocess.Popen(program, stdout=subprocess.PIPE, env=ordinary) as process:
+        deadline = threading.Timer(60, process.kill)
+        deadline.start()
+        assert process.stdout.read(7) == b"working"
+        deadline.cancel()
+        process.kill()
 
 
 def test_live_script_runs_its_code_cells_only(command, scratch_folder):

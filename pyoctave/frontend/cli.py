@@ -52,8 +52,12 @@ def _dispatch() -> int:
 
     guard_process()
     tune_process()  # before anything imports NumPy
+    from pyoctave.frontend.piped import timely
     from pyoctave.frontend.programs import run
 
     gc.freeze()
     gc.enable()
-    return run(options, operands)
+    if sys.stdout.isatty():
+        return run(options, operands, sys.stdout.buffer)
+    with timely(sys.stdout.fileno()) as stdout:
+        return run(options, operands, stdout)

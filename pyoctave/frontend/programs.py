@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import IO, Any
 
 from pyoctave.errors import Exit, OctaveError
 from pyoctave.frontend.terminal import TerminalConsole
@@ -17,11 +17,11 @@ from pyoctave.values.convert import from_unicode
 Options = dict[str, list[str]]
 
 
-def run(options: Options, operands: list[str]) -> int:
+def run(options: Options, operands: list[str], stdout: IO[bytes]) -> int:
     """Returns the exit status."""
     native: Any = options.get("native", ["auto"])[-1]
     session = Session(
-        console=TerminalConsole(), native=native, explain_native="explain-native" in options
+        console=TerminalConsole(stdout), native=native, explain_native="explain-native" in options
     )
     try:
         status = 0 if _work(session, options, operands) else 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import IO
 
 from pyoctave.runtime.console import Console
 
@@ -11,8 +12,8 @@ from pyoctave.runtime.console import Console
 class TerminalConsole(Console):
     """The process's standard streams, which may be a terminal."""
 
-    def __init__(self) -> None:
-        super().__init__(sys.stdout.buffer, sys.stderr.buffer)
+    def __init__(self, stdout: IO[bytes]) -> None:
+        super().__init__(stdout, sys.stderr.buffer)
         self.interactive = sys.stdin.isatty()
         self.flush_lines = sys.stdout.isatty()
         self.can_edit = self.interactive and self.flush_lines and os.environ.get("TERM") != "dumb"
