@@ -83,7 +83,9 @@ class CompiledLoop(Compiled):
         token = warning_handler.set(lambda *warning: (warn if in_step else _no_warning)(*warning))
         try:
             return (
-                self.entry(tuple(map(frame.cell, self.keys)), run_step, turns, self.calls_left)
+                self.entry(
+                    tuple(map(frame.cells.__getitem__, self.keys)), run_step, turns, self.calls_left
+                )
                 == FINISHED
             )
         finally:

@@ -10,8 +10,10 @@ it costs nothing to read, and is not shared when written.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from types import CellType, CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +21,8 @@ from pyoctave.values.model import EMPTY, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.units import Definition, Unit
+
+_empty_cell = partial(CellType, None)
 
 
 class Shared:
@@ -34,18 +38,27 @@ class Shared:
     def value(self) -> Value | None:
         return self.holders[-1].cell_contents
 
-    def join(self, cell: CellType) -> None:
-        last = self.holders[-1]
-        last.cell_contents, cell.cell_contents = None, last.cell_contents
-        self.holders.append(cell)
 
-    def leave(self, cell: CellType) -> None:
-        holders = self.holders
+# These take many variables at once, since some programs declare fifty globals in every call.
+Links = Iterable[tuple[str, Shared]]  # by the variables' keys in `Frame.cells`
+
+
+def _join(links: Links, cells: dict[str, CellType]) -> None:
+    """Move each shared value into the variable's cell."""
+    for key, shared in links:
+        cell, last = cells[key], shared.holders[-1]
+        last.cell_contents, cell.cell_contents = None, last.cell_contents
+        shared.holders.append(cell)
+
+
+def _leave(links: Links, cells: dict[str, CellType]) -> None:
+    for key, shared in links:
+        cell, holders = cells[key], shared.holders
         if holders[-1] is cell:
             holders.pop()
             cell.cell_contents, holders[-1].cell_contents = None, cell.cell_contents
-        else:
-            del holders[max(k for k, holder in enumerate(holders) if holder is cell)]
+        elif places := [k for k, holder in enumerate(holders) if holder is cell]:
+            del holders[places[-1]]
 
 
 class Frame:
@@ -53,12 +66,12 @@ class Frame:
 
     def __init__(self, unit: Unit, capture: FunctionType | None = None) -> None:
         self.unit = unit
-        self.links: dict[str, Shared] = {}
         self.code = capture and capture.__code__
-        # By the compiler's names: variable `x` is ".x".
-        self.cells: dict[str, CellType] = (
-            dict(zip(capture.__code__.co_freevars, capture.__closure__ or ())) if capture else {}
-        )
+        # Both by the compiler's names: variable `x` is ".x".
+        self.links: dict[str, Shared] = {}
+        self.cells: dict[str, CellType] = defaultdict(_empty_cell)
+        if capture:
+            self.cells.update(zip(capture.__code__.co_freevars, capture.__closure__ or ()))
 
     @property
     def name(self) -> str:
@@ -88,14 +101,9 @@ class Frame:
         count = max(given, default=0)
         return count - 1 + self.get("varargin").size if names[-1:] == ("varargin",) else count
 
-    def cell(self, key: str) -> CellType:
-        cell = self.cells.get(key)
-        if cell is None:
-            cell = self.cells[key] = CellType(None)
-        return cell
-
     def _holder(self, name: str) -> CellType:
-        return self.links[name].holders[-1] if name in self.links else self.cell("." + name)
+        key = "." + name
+        return self.links[key].holders[-1] if key in self.links else self.cells[key]
 
     def get(self, name: str) -> Any:
         return self._holder(name).cell_contents if "." + name in self.cells else None
@@ -109,28 +117,31 @@ class Frame:
         return sorted(name for name in variables if self.get(name) is not None)
 
     def clear(self, name: str) -> None:
-        if name in self.links:
-            self.links.pop(name).leave(self.cells["." + name])
-        elif "." + name in self.cells:
+        if (key := "." + name) in self.links:
+            _leave([(key, self.links.pop(key))], self.cells)
+        elif key in self.cells:
             self.set(name, None)
 
     def bind(self, code: CodeType, unit: Unit) -> FunctionType:
         """Code from `Compiler.statements` or its kin, as a function on this workspace."""
-        cells = tuple(map(self.cell, code.co_freevars))
+        cells = tuple(map(self.cells.__getitem__, code.co_freevars))
         return FunctionType(code, unit.namespace, None, None, cells)
 
     def is_global(self, name: str) -> bool:
-        return name in self.links and self.links[name].is_global
+        return "." + name in self.links and self.links["." + name].is_global
+
+    def is_persistent(self, name: str) -> bool:
+        return "." + name in self.links and not self.is_global(name)
 
     def link(self, name: str, shared: Shared) -> bool:
         """Make a variable stand for a shared one, and say whether that still lacks a value."""
-        if name in self.links:
-            if self.links[name] is shared:
+        if (key := "." + name) in self.links:
+            if self.links[key] is shared:
                 return shared.value is None
             self.clear(name)
-        cell, self.links[name] = self.cell("." + name), shared
+        cell, self.links[key] = self.cells[key], shared
         own = cell.cell_contents
-        shared.join(cell)
+        _join([(key, shared)], self.cells)
         if cell.cell_contents is None:
             cell.cell_contents = own
         return cell.cell_contents is None
@@ -140,15 +151,16 @@ class Frame:
         return self.link(name, shared.get(name) or shared.setdefault(name, Shared(True)))
 
     def link_globals(self, keys: Sequence[str]) -> None:
-        """A declaration with no initial values. Some programs make one of fifty in every call."""
-        known, links, cells = self.unit.session.globals, self.links, self.cells
+        """A declaration with no initial values."""
+        known, links, new = self.unit.session.globals.get, self.links, []
         for key in keys:
-            name = key[1:]
-            if name in known and name not in links and known[name].value is not None:
-                links[name] = known[name]
-                links[name].join(cells.get(key) or self.cell(key))
-            elif self.link_global(name):
-                self.set(name, EMPTY)
+            shared = known(key[1:])
+            if shared and shared.holders[-1].cell_contents is not None and key not in links:
+                links[key] = shared
+                new.append((key, shared))
+            elif self.link_global(key[1:]):
+                self.set(key[1:], EMPTY)
+        _join(new, self.cells)
 
     def link_persistent(self, name: str) -> bool:
         shared = self.unit.persistents.setdefault(self.name, {})
@@ -159,23 +171,20 @@ class Frame:
         self._exit_actions += (action,)
 
     def release(self) -> None:
-        while self.links:
-            name, shared = self.links.popitem()
-            shared.leave(self.cells["." + name])
+        links, self.links = self.links, {}
+        _leave(links.items(), self.cells)
         for action in self._exit_actions[::-1]:
             action()
 
     @contextmanager
     def resumed(self) -> Iterator[None]:
         """Hold this frame's shared variables again, while code runs in it out of turn."""
-        links = dict(self.links)
-        for name, shared in links.items():
-            shared.join(self.cells["." + name])
+        links = list(self.links.items())
+        _join(links, self.cells)
         try:
             yield
         finally:
-            for name, shared in links.items():
-                shared.leave(self.cells["." + name])
+            _leave(links, self.cells)
 
     def argument_texts(self) -> list[str]:
         """The source text of the arguments of the built-in that is being called from here."""

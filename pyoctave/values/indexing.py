@@ -42,6 +42,7 @@ from pyoctave.values.subscripts import (
     numpy_key,
     out_of_bound,
     select_all,
+    select_by_doubles,
     sparse_key,
 )
 
@@ -90,6 +91,9 @@ def index1(x: Any, i: Value, site: Site) -> Value:
             return simplify(x.reshape(-1, 1, order="F"))
         if 1 in x.shape and (selector := quick_selector(i, x.size)) is not None:
             return _detached(x[:, selector] if len(x) == 1 else x[selector], x)
+        if type(i) is ndarray and i.ndim == 2 and x.flags.f_contiguous and i.size > 1:
+            if (positions := quick_positions(i, x.size)) is not None:
+                return simplify(x.ravel("F")[positions].reshape(i.shape, order="F"))
     elif type(i) is Range and isinstance(x, str) and (selector := quick_selector(i, len(x))):
         return form(x[selector])
     return paren(x, (i,), site)
@@ -123,19 +127,19 @@ def quick_selector(subscript: Value, length: int) -> Any:
             if subscript.start > 0 and subscript.last <= length:
                 return slice(int(subscript.start) - 1, int(subscript.last))
     elif form is ndarray and subscript.ndim == 2 and 1 in subscript.shape and subscript.size:
-        flat = subscript.ravel()
-        if flat.dtype is LOGICAL:
-            return flat.nonzero()[0] if flat.size == length else None
-        if (
-            flat.dtype is DOUBLE
-            and flat.item(flat.argmin()) >= 1
-            and flat.item(flat.argmax()) <= length
-        ):
-            positions = flat.astype(np.intp)
-            if not np.count_nonzero(positions != flat):
-                positions -= 1
-                return positions
+        if subscript.dtype is LOGICAL:
+            return subscript.ravel().nonzero()[0] if subscript.size == length else None
+        return quick_positions(subscript, length)
     return None
+
+
+def quick_positions(subscript: Array, length: int) -> Array | None:
+    """The same for an array of any shape, if it is of doubles."""
+    try:
+        chosen = select_by_doubles(subscript) if subscript.dtype is DOUBLE else None
+    except BadSubscript:
+        return None
+    return chosen.selector if chosen and chosen.extent <= length else None
 
 
 def _detached(picked: Array, source: Array) -> Value:

@@ -11,11 +11,12 @@ import numpy as np
 from pyoctave.errors import OctaveError, warn
 from pyoctave.values.convert import array, numeric, round_half_away
 from pyoctave.values.kinds import kind_of, shape_text, type_name
-from pyoctave.values.model import Array, Object, Range, Shape, Sparse, Value
+from pyoctave.values.model import DOUBLE, Array, Object, Range, Shape, Sparse, Value
 
 ALL = slice(None)
 LARGEST = 2.0**63
 NOT_POSITIVE = "subscripts must be either integers 1 to (2^63)-1 or logicals"
+MOST_REMEMBERED, LARGEST_REMEMBERED = 64, 2**14  # subscripts, and the elements of one
 
 
 class Selection(NamedTuple):
@@ -30,6 +31,9 @@ class Selection(NamedTuple):
         if type(self.selector) is slice:
             return np.arange(*self.selector.indices(self.extent))
         return self.selector
+
+
+_remembered: dict[int, tuple[bytes, Selection]] = {}
 
 
 class BadSubscript(OctaveError):
@@ -85,6 +89,8 @@ def select(subscript: Value, length: int) -> Selection:
     elif form is Range:
         warn("non-integer range used as index", "Octave:noninteger-range-as-index")
         return _select_by_number(round_half_away(subscript.full()))
+    elif form is np.ndarray and subscript.dtype is DOUBLE:
+        return select_by_doubles(subscript)
     if is_colon(subscript):
         return Selection(ALL, length, length, (length, 1))
     kind = kind_of(subscript)
@@ -114,6 +120,21 @@ def _select_by_mask(mask: Value) -> Selection:
     else:
         shape = along(shape, count) if is_line(shape) else (count, 1)
     return Selection(positions, count, int(positions[-1]) + 1 if count else 0, shape)
+
+
+def select_by_doubles(numbers: Array) -> Selection:
+    """Loops use the same subscripts over and over, and comparing one is quicker than checking."""
+    if numbers.size > LARGEST_REMEMBERED:
+        return _select_by_number(numbers)
+    contents = numbers.tobytes("F")
+    known, selection = _remembered.get(id(numbers), (None, None))
+    if selection is None or known != contents or selection.shape != numbers.shape:
+        selection = _select_by_number(numbers)
+        selection.selector.setflags(write=False)
+        if len(_remembered) >= MOST_REMEMBERED:
+            _remembered.clear()
+        _remembered[id(numbers)] = contents, selection
+    return selection
 
 
 def _select_by_number(numbers: Array) -> Selection:

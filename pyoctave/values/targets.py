@@ -16,7 +16,13 @@ import numpy as np
 from pyoctave.errors import OctaveError, nonconformant
 from pyoctave.values.assignment import assign, delete, store, with_fields
 from pyoctave.values.convert import cell, char_row, field_names, items, simplify, struct_array
-from pyoctave.values.indexing import cannot_index, index, index_steps, quick_selector
+from pyoctave.values.indexing import (
+    cannot_index,
+    index,
+    index_steps,
+    quick_positions,
+    quick_selector,
+)
 from pyoctave.values.kinds import count_of, is_cell, is_empty, is_struct, shape_of, type_name
 from pyoctave.values.model import (
     CELL,
@@ -68,6 +74,8 @@ def assign1(value: Value, i: Value, name: str, references: int, x: Any) -> Value
             key = (ALL, quick_selector(i, x.size))
             if _write(x, key if len(x) == 1 else key[::-1], value):
                 return x
+        elif references == UNSHARED and _write_linear(x, i, value):
+            return x
         if _needs_copy(x, references, value):
             return assign1(value, i, name, UNSHARED, x.copy(order="K"))
     elif type(i) is float and i.is_integer() and i > 0:
@@ -153,6 +161,26 @@ def _write(x: Array, key: tuple[Any, Any], value: Value) -> bool:
     ):
         return False
     x[key] = value
+    return True
+
+
+def _write_linear(x: Array, i: Value, value: Value) -> bool:
+    """Write doubles into an unshared array that is no vector, by one subscript."""
+    if x.dtype is not DOUBLE or not x.flags.f_contiguous or not is_writable(x):
+        return False
+    if type(i) is ndarray and i.dtype is LOGICAL and i.shape == x.shape and type(value) is float:
+        np.putmask(x.T, i.T, value)
+        return True
+    selector = quick_positions(i, x.size) if type(i) is ndarray else ALL if is_colon(i) else None
+    if selector is None:
+        return False
+    if type(value) is ndarray and value.dtype is DOUBLE:
+        if value.size != (x if selector is ALL else i).size:
+            return False
+        value = value.ravel("F")
+    elif type(value) is not float:
+        return False
+    x.ravel("F")[selector] = value
     return True
 
 

@@ -111,7 +111,7 @@ def _workspace(session: Interpreter) -> list[Variable]:
             frame.get(name),
             name in formal,
             frame.is_global(name),
-            name in frame.links and not frame.is_global(name),
+            frame.is_persistent(name),
         )
         for name in frame.names()
     ]
