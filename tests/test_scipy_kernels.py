@@ -32,6 +32,13 @@ def test_sparse_kernels_agree_with_full_arrays(shape, index, unit):
     assert_holds(kernels.combined("minus", x, y), a - b)
     assert_holds(kernels.combined("elmul", x, y), a * b)
     assert_holds(kernels.multiplied(x, kernels.transposed(y)), a @ b.T)
+    assert_holds(kernels.side_by_side([x, y, x]), np.hstack([a, b, a]))
+    assert_holds(kernels.stacked([x, y, x]), np.vstack([a, b, a]))
+    assert_holds(kernels.only(y, y.data != unit), b * (b != unit))
+    for count in (0, 1, 9):
+        rows, columns = (generator.integers(0, max(n, 1), count * (n > 0)) for n in shape)
+        assert_holds(kernels.rows_of(y, rows), b[rows])
+        assert_holds(kernels.columns_of(y, columns), b[:, columns])
     rows, columns = (np.tile(places[::-1], 2) for places in b.nonzero())
     assert_holds(kernels.from_triplets(shape, b[rows, columns], rows, columns), 2 * b)
 

@@ -6,8 +6,8 @@ import os
 import sys
 from importlib.util import LazyLoader, find_spec, module_from_spec
 
-# SciPy imports every part of NumPy. These are for developers, and are a third of its import time.
-_UNUSED_PARTS = ("f2py", "testing")
+# SciPy imports every part of NumPy. These are seldom used, and are half of its import time.
+_UNUSED_PARTS = ("f2py", "testing", "ma", "polynomial")
 
 _LARGEST_POOLED = 2**25 - 2**16  # glibc's limit, less room for its bookkeeping
 

@@ -210,12 +210,14 @@ def _join(parts: list[Any], axis: int, mismatch: Mismatch, lenient: bool = True)
         shape = _joined_shape(shape, part.shape, axis, mismatch, lenient)
     filled = [part for part in parts if 0 not in part.shape]
     if type(parts[0]) is not ndarray:
-        from scipy.sparse import csc_array, hstack, vstack
+        from scipy.sparse import csc_array
+
+        from pyoctave.values.sparse_kernels import side_by_side, stacked
 
         if axis > 1:
             raise OctaveError("cat: invalid dimension for sparse concatenation")
-        stack = hstack if axis else vstack
-        return stack(filled, "csc") if filled else csc_array(shape, dtype=parts[0].dtype)
+        join = side_by_side if axis else stacked
+        return join(filled) if filled else csc_array(shape, dtype=parts[0].dtype)
     if not filled:
         return np.empty(shape, parts[0].dtype)
     if len(filled) == 1:

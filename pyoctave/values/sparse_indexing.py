@@ -12,13 +12,19 @@ from itertools import cycle, product
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csc_array
 
 from pyoctave.errors import OctaveError
 from pyoctave.values.convert import numeric, sparse
 from pyoctave.values.kinds import count_of, dtype_of, shape_of, type_name
 from pyoctave.values.model import COMPLEX, DOUBLE, LOGICAL, Array, Shape, Sparse, Value
-from pyoctave.values.sparse_operators import assembled, elements_of, entries_at, entry_columns
+from pyoctave.values.sparse_kernels import (
+    assembled,
+    columns_of,
+    entry_columns,
+    from_triplets,
+    rows_of,
+)
+from pyoctave.values.sparse_operators import elements_of, entries_at
 
 Position = Array | slice
 
@@ -33,17 +39,17 @@ def index_sparse(matrix: Sparse, positions: Sequence[Position]) -> Value:
         if isinstance(linear, slice):
             places = stored.indices + entry_columns(stored) * height
             shape = (height * matrix.shape[1], 1)
-            return Sparse(csc_array((stored.data, places, [0, places.size]), shape))
+            return Sparse(assembled(shape, stored.data, places, np.array([0, places.size])))
         columns, rows = np.divmod(linear, height)
         if linear.size == 1:
             return _small_block(stored, rows.tolist(), columns.tolist())
         return sparse(entries_at(stored, rows, columns)[:, None])
     first, second = positions
     if not isinstance(second, slice):
-        if not isinstance(first, slice) and 0 < first.size * second.size <= _FEW:
+        if not isinstance(first, slice) and 0 < first.size * second.size <= 16:
             return _small_block(stored, first.tolist(), second.tolist())
-        stored = stored[:, second]
-    return sparse(stored if isinstance(first, slice) else stored[first, :])
+        stored = columns_of(stored, second)
+    return sparse(stored if isinstance(first, slice) else rows_of(stored, first))
 
 
 def _find(stored: Any, pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[int, bool]]:
@@ -117,8 +123,8 @@ def assign_sparse(matrix: Sparse, positions: Sequence[Position], value: Value) -
     places, entries = _nonzeros(value, rows.size * columns.size)
     across, down = np.divmod(places, rows.size)
     wins = (last_rows[rows[down]] == down) & (last_columns[columns[across]] == across)
-    old = matrix.matrix.tocoo()
-    kept = (last_rows[old.row] < 0) | (last_columns[old.col] < 0)
+    old = matrix.matrix
+    kept = (last_rows[old.indices] < 0) | (last_columns[entry_columns(old)] < 0)
     return _merged(old, kept, rows[down[wins]], columns[across[wins]], entries[wins], shape, dtype)
 
 
@@ -136,8 +142,8 @@ def _assign_linear(matrix: Sparse, linear: Position, value: Value, dtype: np.dty
     wins[linear.size - 1 - from_end] = True
     places, entries = _nonzeros(value, linear.size)
     columns, rows = np.divmod(linear[places[wins[places]]], shape[0])
-    old = matrix.matrix.tocoo()
-    kept = ~np.isin(old.row + old.col.astype(np.intp) * shape[0], targets)
+    old = matrix.matrix
+    kept = ~np.isin(old.indices + entry_columns(old) * shape[0], targets)
     return _merged(old, kept, rows, columns, entries[wins[places]], shape, dtype)
 
 
@@ -166,8 +172,9 @@ def _merged(
     old: Any, kept: Array, rows: Array, columns: Array, entries: Array, shape: Shape, dtype: Any
 ) -> Sparse:
     data = np.concatenate([old.data[kept], entries]).astype(dtype, copy=False)
-    places = np.concatenate([old.row[kept], rows]), np.concatenate([old.col[kept], columns])
-    return sparse(csc_array((data, places), shape))
+    rows = np.concatenate([old.indices[kept], rows])
+    columns = np.concatenate([entry_columns(old)[kept], columns])
+    return sparse(from_triplets(shape, data, rows, columns))
 
 
 def delete_sparse(matrix: Sparse, axis: int, positions: Position) -> Sparse:
@@ -175,4 +182,4 @@ def delete_sparse(matrix: Sparse, axis: int, positions: Position) -> Sparse:
     kept = np.ones(matrix.shape[axis], bool)
     kept[positions] = False
     remaining = np.flatnonzero(kept)
-    return sparse(matrix.matrix[:, remaining] if axis else matrix.matrix[remaining, :])
+    return sparse((columns_of if axis else rows_of)(matrix.matrix, remaining))

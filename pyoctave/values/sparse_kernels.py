@@ -1,4 +1,4 @@
-"""Make, add, multiply and transpose `csc_array` matrices that are known to be in order.
+"""Make, join, index and combine `csc_array` matrices that are known to be in order.
 
 SciPy's own operators spend 25 to 50 µs checking each result, so these call its kernels directly.
 The kernels are written for rows, and see each matrix as its transpose.
@@ -6,6 +6,7 @@ The kernels are written for rows, and see each matrix as its transpose.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import prod
 from typing import Any
 
@@ -96,3 +97,66 @@ def transposed(x: Any) -> Any:
     result = _room(shape, x.data.size, x.dtype, x)
     _sparsetools.csr_tocsc(*shape, *_parts(x), *result)
     return _filled(shape, *result)
+
+
+def side_by_side(blocks: Sequence[Any]) -> Any:
+    """Matrices of one height, joined from left to right."""
+    entries = np.concatenate([block.data for block in blocks])
+    shape = (blocks[0].shape[0], sum(block.shape[1] for block in blocks))
+    index = _index_dtype(max(*shape, entries.size), *blocks)
+    counts = np.concatenate([[0], *[_counts(block) for block in blocks]])
+    rows = np.concatenate([block.indices for block in blocks], dtype=index)
+    return assembled(shape, entries, rows, counts.cumsum(dtype=index))
+
+
+def stacked(blocks: Sequence[Any]) -> Any:
+    """Matrices of one width, joined from top to bottom."""
+    heights, entries = [x.shape[0] for x in blocks], np.concatenate([x.data for x in blocks])
+    shape = (sum(heights), blocks[0].shape[1])
+    result = _room(shape, entries.size, entries.dtype, *blocks)
+    index = result[0].dtype
+    starts = np.concatenate([block.indptr for block in blocks], dtype=index)
+    rows = np.concatenate([block.indices for block in blocks], dtype=index)
+    sizes = len(blocks), shape[1], np.array(heights, index)
+    _sparsetools.csr_hstack(*sizes, starts, rows, entries, *result)
+    return _filled(shape, *result)
+
+
+def _counts(x: Any) -> Array:
+    return x.indptr[1:] - x.indptr[:-1]
+
+
+def columns_of(x: Any, columns: Array) -> Any:
+    """`x[:, columns]`, for positions that are known to be valid."""
+    ends = (x.indptr[columns + 1] - x.indptr[columns]).cumsum(dtype=np.int64)
+    shape = (x.shape[0], columns.size)
+    starts, rows, entries = _room(shape, ends.item(-1) if ends.size else 0, x.dtype, x)
+    starts[0], starts[1:] = 0, ends
+    _sparsetools.csr_row_index(columns.size, columns.astype(rows.dtype), *_parts(x), rows, entries)
+    return assembled(shape, entries, rows, starts)
+
+
+def rows_of(x: Any, rows: Array) -> Any:
+    """`x[rows, :]`, likewise."""
+    shape = (rows.size, x.shape[1])
+    repeats = rows.size if rows.size * x.data.size < 2**31 else int(np.bincount(rows).max())
+    index = _index_dtype(max(*shape, x.shape[0], repeats * x.data.size), x)
+    uses, starts = np.zeros(x.shape[0], index), np.empty(shape[1] + 1, index)
+    wanted = rows.size, rows.astype(index)
+    _sparsetools.csr_column_index1(*wanted, *x.shape[::-1], *_parts(x)[:2], uses, starts)
+    result = np.empty(starts[-1], index), np.empty(starts[-1], x.dtype)
+    order = rows.argsort().astype(index)
+    _sparsetools.csr_column_index2(order, uses, x.data.size, *_parts(x)[1:], *result)
+    _sparsetools.csr_sort_indices(shape[1], starts, *result)
+    return _filled(shape, starts, *result)
+
+
+def entry_columns(x: Any) -> Array:
+    """The column of each stored entry."""
+    return np.arange(x.shape[1]).repeat(_counts(x))
+
+
+def only(x: Any, kept: Array) -> Any:
+    """The matrix with only the stored entries that the mask marks."""
+    before = np.concatenate([[0], kept]).cumsum(dtype=x.indptr.dtype)
+    return assembled(x.shape, x.data[kept], x.indices[kept], before[x.indptr])

@@ -15,7 +15,7 @@ from pyoctave.values.kinds import shape_of
 from pyoctave.values.model import DOUBLE, Array, Diagonal, Sparse, Value
 from pyoctave.values.products import as_sparse
 from pyoctave.values.promotion import aligned, broadcast_shape
-from pyoctave.values.sparse_kernels import assembled, combined
+from pyoctave.values.sparse_kernels import assembled, combined, entry_columns
 
 _SUMS = (operator.add, operator.sub)
 _ARITHMETIC = (*_SUMS, operator.mul, operator.truediv, operator.pow)
@@ -120,11 +120,6 @@ def _on_shared_entries(x: Any, y: Any) -> Any:
     both = x.astype(bool).multiply(y.astype(bool))
     rows, columns = both.indices, entry_columns(both)
     return with_entries(both, _apply(operator.mul, *(entries_at(m, rows, columns) for m in (x, y))))
-
-
-def entry_columns(matrix: Any) -> Array:
-    """The column of each stored entry."""
-    return np.arange(matrix.shape[1]).repeat(matrix.indptr[1:] - matrix.indptr[:-1])
 
 
 def entries_at(matrix: Any, rows: Array, columns: Array) -> Array:

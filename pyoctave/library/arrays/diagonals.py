@@ -58,7 +58,9 @@ def _with_diagonal(vector: Value, offset: int, shape: Shape) -> Value:
     steps = np.arange(entries.size)
     places = steps + max(-offset, 0), steps + max(offset, 0)
     if type(vector) is Sparse:
-        return sparse(type(vector.matrix)((entries, places), shape))
+        from pyoctave.values.sparse_kernels import from_triplets
+
+        return sparse(from_triplets(shape, entries, *places))
     matrix = blank(vector, shape)
     matrix[places] = entries
     return matrix
@@ -82,9 +84,10 @@ def declare_triangle(name: str, lower: bool) -> None:
             raise OctaveError(f"{name}: need a 2-D matrix")
         offset = min(max(offset, -shape[0] - 1), shape[1] + 1)
         if type(x) is Sparse and option is None:
-            import scipy.sparse
+            from pyoctave.values.sparse_kernels import entry_columns, only
 
-            return sparse(getattr(scipy.sparse, name)(x.matrix, offset, "csc"))
+            diagonals = entry_columns(x.matrix) - x.matrix.indices
+            return sparse(only(x.matrix, diagonals <= offset if lower else diagonals >= offset))
         kept = triangle_mask(shape, lower, offset)
 
         def select(elements: Array) -> Array:

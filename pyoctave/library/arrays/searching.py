@@ -44,7 +44,7 @@ def find(x: Value, n: Value = None, direction: Value = "first", *, nargout: int)
         if first >= 0:
             return first + 1.0
     if type(x) is Sparse:
-        from pyoctave.values.sparse_operators import entry_columns
+        from pyoctave.values.sparse_kernels import entry_columns
 
         rows, columns, values = (
             part[kept] for part in (x.matrix.indices, entry_columns(x.matrix), x.matrix.data)
