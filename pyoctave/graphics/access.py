@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import OctaveError, unsupported
 from pyoctave.graphics import limits, units
 from pyoctave.graphics.camera import Camera, angles
 from pyoctave.graphics.colormaps import colormap_of
@@ -197,6 +197,7 @@ _GETTERS: dict[tuple[str, str], Callable[[Graphic, str], Value]] = {
     ("axes", "cameratarget"): lambda axes, _: Camera(axes).unboxed(np.zeros(3)),
     ("axes", "cameraupvector"): lambda axes, _: Camera(axes).up(),
     ("axes", "cameraviewangle"): lambda axes, _: Camera(axes).fitting_angle,
+    ("axes", "alim"): lambda axes, _: np.array(limits.alpha_limits(axes)),
     ("axes", "clim"): lambda axes, _: np.array(limits.color_limits(axes)),
     ("axes", "legend"): lambda axes, _: handles(filter(None, [axes.key("legend")])),
     **_for("axes", ("dataaspectratio", "plotboxaspectratio"), _aspect),
@@ -309,7 +310,11 @@ def _set_paper(figure: Graphic, name: str, value: Value) -> None:
 
 def _set_axes_place(axes: Graphic, name: str, value: Value) -> None:
     """The inner and the outer rectangle keep their proportions to each other."""
-    box, inner = flat(value), TABLES["axes"]["position"].default[0]
+    box, margins = flat(value), axes.numbers("looseinset")
+    if "looseinset" in axes.values:
+        inner = np.append(margins[:2], (1 - margins[:2] - margins[2:]).clip(1e-3))
+    else:
+        inner = TABLES["axes"]["position"].default[0]
     if name == "position":
         size = box[2:] / inner[2:]
         outer = np.append(box[:2] - inner[:2] * size, size)
@@ -317,6 +322,18 @@ def _set_axes_place(axes: Graphic, name: str, value: Value) -> None:
     else:
         place = np.append(box[:2] + inner[:2] * box[2:], inner[2:] * box[2:])
         axes.update(position=place[None], outerposition=value, positionconstraint="outerposition")
+
+
+def _set_margins(axes: Graphic, name: str, value: Value) -> None:
+    axes.update(looseinset=value)
+    if axes["positionconstraint"] == "outerposition":
+        _set_axes_place(axes, "outerposition", axes["outerposition"])
+
+
+def _set_error_format(errorbar: Graphic, name: str, value: Value) -> None:
+    if value not in ("xerr", "yerr", "xyerr"):
+        raise unsupported("set", f'the error bar format "{value}"')
+    errorbar.update(format=value)
 
 
 def _set_camera_position(axes: Graphic, name: str, value: Value) -> None:
@@ -367,7 +384,9 @@ _SETTERS: dict[tuple[str, str], Callable[[Graphic, str, Value], None]] = {
     ("figure", "colormap"): _set_figure_colormap,
     **_for("figure", ("paperorientation", "papertype", "paperunits"), _set_paper),
     ("axes", "cameraposition"): _set_camera_position,
+    ("axes", "looseinset"): _set_margins,
     ("axes", "view"): _set_view,
+    ("errorbar", "format"): _set_error_format,
     **_for("axes", ("position", "outerposition"), _set_axes_place),
     ("colorbar", "position"): lambda key, _, value: key.update(position=value, location="manual"),
     ("legend", "position"): lambda key, _, value: key.update(position=value, location="none"),

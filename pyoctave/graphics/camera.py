@@ -1,6 +1,9 @@
-"""How an axes is seen: an orthographic projection from its data to the page."""
+"""How an axes is seen: the projection from its data to the page."""
 
 from __future__ import annotations
+
+from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -9,6 +12,7 @@ from pyoctave.graphics.model import Graphic
 from pyoctave.values.model import Array
 
 DISTANCE = 75**0.5  # from the camera to its target, where the box's longest side is 1
+_CORNERS = np.array([*product((-0.5, 0.5), repeat=3)])
 
 
 def direction(azimuth: float, elevation: float) -> Array:
@@ -43,6 +47,7 @@ class Camera:
         if axes.is_manual("cameraupvector"):
             turned = np.cross(axes.numbers("cameraupvector") * self.scale, self.toward)
             right = turned / np.linalg.norm(turned) if np.linalg.norm(turned) > 1e-12 else right
+        self.has_perspective = axes["projection"] == "perspective"
         self.basis = np.array([right, np.cross(self.toward, right), self.toward])
 
     def _linear(self, places: Array) -> Array:
@@ -59,12 +64,26 @@ class Camera:
 
     def project(self, boxed: Array) -> Array:
         """Distances to the right, upwards and towards the viewer."""
-        return boxed @ self.basis.T
+        seen = boxed @ self.basis.T
+        if self.has_perspective:
+            aim = self.basis @ self.aim
+            ahead = self.distance + aim[2] - seen[..., 2:]
+            nearness = self.distance / np.where(ahead > 0, ahead, np.nan)
+            seen[..., :2] = aim[:2] + (seen[..., :2] - aim[:2]) * nearness
+        return seen
+
+    @cached_property
+    def distance(self) -> float:
+        """From the camera to its target. The camera stays outside the box."""
+        if not self.has_perspective or not self.axes.is_manual("cameraposition"):
+            return DISTANCE
+        given = np.linalg.norm(self.boxed(self.axes.numbers("cameraposition")) - self.aim)
+        return float(np.fmax(given, np.linalg.norm(self.aim) + 1))
 
     @property
     def reach(self) -> Array:
         """Half the width and height of the box as it is seen."""
-        return abs(self.basis[:2]) @ self.sides / 2
+        return np.nanmax(abs(self.project(_CORNERS * self.sides)[:, :2]), axis=0, initial=0)
 
     @property
     def aim(self) -> Array:
@@ -75,7 +94,7 @@ class Camera:
     @property
     def fitting_angle(self) -> float:
         """The angle of view in degrees that just takes in the box."""
-        return float(np.degrees(2 * np.arctan(self.reach.max() / DISTANCE)))
+        return float(np.degrees(2 * np.arctan(self.reach.max() / self.distance)))
 
     @property
     def magnification(self) -> float:

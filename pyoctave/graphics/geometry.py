@@ -57,7 +57,8 @@ def error_ranges(errorbar: Graphic) -> list[tuple[int, Array]]:
     """For each direction that has errors, its number and the two ends of each bar."""
     ranges = []
     for axis, names in enumerate((("xldata", "xudata"), ("ldata", "udata"))):
-        if errorbar.numbers(names[0]).size:
+        is_left_out = errorbar.values.get("format") == ("yerr", "xerr")[axis]
+        if errorbar.numbers(names[0]).size and not is_left_out:
             x, y, below, above = columns(errorbar, "xdata", "ydata", *names).T
             ends = np.stack([points(x, y)] * 2, axis=1)
             ends[..., axis] += np.column_stack([-below, above])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import ceil, floor, log10
 
 import numpy as np
@@ -57,6 +58,8 @@ def plotted(axes: Graphic) -> list[Graphic]:
 
 def is_flat(axes: Graphic) -> bool:
     """Whether an axes is seen from straight above, with x running to the right."""
+    if axes["projection"] == "perspective" and any(map(is_solid, plotted(axes))):
+        return False
     azimuth, elevation = axes.numbers("view")
     return elevation == 90 and azimuth % 360 == 0 and not axes.is_manual("cameraupvector")
 
@@ -148,16 +151,31 @@ def color_values(graphic: Graphic) -> Array:
     return np.zeros(0) if true_color else data.ravel().astype(float, copy=False)
 
 
-def color_limits(axes: Graphic) -> Limits:
-    given = axes.numbers("clim") if axes.is_manual("clim") else np.full(2, np.nan)
+def alpha_values(graphic: Graphic) -> Array:
+    """The values of an object that are scaled to opacities."""
+    name = "facevertexalphadata" if graphic.kind == "patch" else "alphadata"
+    is_scaled = name in graphic.values and graphic["alphadatamapping"] == "scaled"
+    return graphic.numbers(name) if is_scaled else np.zeros(0)
+
+
+def _scale_limits(axes: Graphic, name: str, values_of: Callable[[Graphic], Array]) -> Limits:
+    given = axes.numbers(name) if axes.is_manual(name) else np.full(2, np.nan)
     if not np.isfinite(given).all():
-        values = np.concatenate([np.zeros(0), *map(color_values, plotted(axes))])
+        values = np.concatenate([np.zeros(0), *map(values_of, plotted(axes))])
         values = values[np.isfinite(values)]
         automatic = (values.min(), values.max()) if values.size else (0, 1)
         given = np.where(np.isfinite(given), given, automatic)
     low, high = given.tolist()
     margin = max(1, abs(high) * 1e-9)
     return (low, high) if low < high else (high - margin, high + margin)
+
+
+def color_limits(axes: Graphic) -> Limits:
+    return _scale_limits(axes, "clim", color_values)
+
+
+def alpha_limits(axes: Graphic) -> Limits:
+    return _scale_limits(axes, "alim", alpha_values)
 
 
 def ticks(axes: Graphic, axis: str) -> Array:

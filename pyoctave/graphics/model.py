@@ -136,7 +136,7 @@ class Graphic:
 
     def delete(self) -> None:
         parent = self.parent
-        if parent is None or not self.alive:
+        if parent is None or "beingdeleted" in self.values:
             return
         if self.kind == "figure":
             self.scene.on_close(self)
@@ -163,9 +163,18 @@ class Graphic:
 
     def forget(self) -> None:
         """Make the handles of this object and all within it invalid."""
-        del self.scene.objects[self.handle]
+        if "beingdeleted" in self.values:  # by a callback, meanwhile
+            return
+        self.values["beingdeleted"] = "on"
         for child in (*self.children, *self.labels.values()):
             child.forget()
+        self.announce("deletefcn")
+        del self.scene.objects[self.handle]
+
+    def announce(self, callback: str) -> None:
+        """Run the user's "createfcn" or "deletefcn", if there is one."""
+        if callback in self.values and self.scene.run_callback:
+            self.scene.run_callback(self, self[callback])
 
     def make_current(self) -> None:
         """Make a figure or an axes the one that plot commands draw in."""
@@ -184,6 +193,7 @@ class Scene:
         self.root = Graphic(self, "root", 0.0, None)
         self.objects = {0.0: self.root}
         self.on_close = on_close  # told of a figure just before it goes
+        self.run_callback: Callable[[Graphic, Value], None] | None = None
         self._serials = count(1)
 
     def create(self, kind: str, parent: Graphic, handle: float | None = None) -> Graphic:
@@ -202,10 +212,15 @@ class Scene:
         return figure
 
     def current_figure(self) -> Graphic:
-        return self.root.peer or self.new_figure()
+        figure = self.root.peer
+        if figure is None:
+            (figure := self.new_figure()).announce("createfcn")
+        return figure
 
-    def current_axes(self) -> Graphic:
-        figure = self.current_figure()
-        if figure.peer is None:
-            figure.peer = figure.add("axes")
-        return figure.peer
+    def current_axes(self, figure: Graphic | None = None) -> Graphic:
+        figure = figure or self.current_figure()
+        axes = figure.peer
+        if axes is None:
+            axes = figure.peer = figure.add("axes")
+            axes.announce("createfcn")
+        return axes

@@ -12,7 +12,10 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import Collection
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.transforms import Bbox
 from PIL import Image
 
@@ -23,6 +26,7 @@ from pyoctave.graphics.render import keys, rulers, styles
 from pyoctave.graphics.render.annotations import draw_annotation
 from pyoctave.graphics.render.plane import Plane
 from pyoctave.graphics.render.plots import draw_contents
+from pyoctave.graphics.render.printing import Printing, turn_grey, with_preview
 from pyoctave.graphics.render.space import Space
 from pyoctave.values.convert import from_unicode
 from pyoctave.values.model import Array
@@ -34,6 +38,7 @@ _SETTINGS: Any = {
     "figure.autolayout": False,
     "figure.constrained_layout.use": False,
     "lines.solid_capstyle": "butt",
+    "ps.papersize": "figure",
     "savefig.bbox": None,
     "text.parse_math": True,
     "text.usetex": False,
@@ -67,6 +72,9 @@ def draw(figure: Graphic, target: Figure) -> list[Plane]:
         elif child.kind == "annotation" and child.is_on("visible"):
             draw_annotation(target, child)
     _make_room(planes, target)
+    if not figure.is_on("graphicssmoothing"):
+        for artist in target.findobj(lambda each: isinstance(each, Collection | Line2D | Patch)):
+            artist.set(antialiased=False)
     return planes
 
 
@@ -138,26 +146,38 @@ def export(
     form: str,
     resolution: float,
     inches: Array | None = None,
-    printing: bool = False,
+    printing: Printing | None = None,
 ) -> bytes:
-    """A figure in a file format such as "png". `printing` honours `inverthardcopy`."""
-    file = io.BytesIO()
+    """A figure in a file format such as "png". Only `printing` honours `inverthardcopy`."""
+    file, wishes = io.BytesIO(), printing or Printing()
     if form in ("bmp", "gif", "ppm"):
-        Image.fromarray(pixels(figure, resolution, inches)).save(file, form)
+        Image.fromarray(pixels(figure, resolution, inches, wishes.is_grey)).save(file, form)
         return file.getvalue()
     with drawing():
         target, _ = _drawn(figure, resolution, inches)
         paper = figure["color"]
         dark = not isinstance(paper, str) and paper.mean() < 0.5  # light labels need it
-        white = printing and figure.is_on("inverthardcopy") and not dark
-        target.savefig(file, format=form, dpi=resolution, facecolor="white" if white else "auto")
+        if wishes.is_clear or printing and figure.is_on("inverthardcopy") and not dark:
+            target.set_facecolor("none" if wishes.is_clear else "white")
+        if wishes.is_grey:
+            turn_grey(target)
+        page = None if wishes.page is None else Bbox.from_bounds(*wishes.page)
+        box = "tight" if wishes.is_tight else page
+        target.savefig(file, format=form, dpi=resolution, facecolor="auto", bbox_inches=box)
+    if wishes.has_preview:
+        preview = export(figure, "png", 72, inches, wishes._replace(has_preview=False))
+        return with_preview(file.getvalue(), preview)
     return file.getvalue()
 
 
-def pixels(figure: Graphic, resolution: float, inches: Array | None) -> Array:
+def pixels(
+    figure: Graphic, resolution: float, inches: Array | None, is_grey: bool = False
+) -> Array:
     """A figure as rows of RGB pixels."""
     with drawing():
         canvas = FigureCanvasAgg(_drawn(figure, resolution, inches)[0])
+        if is_grey:
+            turn_grey(canvas.figure)
         canvas.draw()
     return np.array(canvas.buffer_rgba())[..., :3]
 

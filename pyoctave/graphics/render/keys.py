@@ -122,12 +122,14 @@ def draw_legend(plane: Plane, legend: Graphic) -> None:
     else:
         place = {"loc": _INSIDE[location]}
     across = legend["orientation"] == "horizontal" and "numcolumns" not in legend.values
+    font = styles.font(legend)
+    is_smooth = font.pop("antialiased")
     drawn = Legend(
         target,
         [_sample(plane.palette, entry) for entry in entries],
         [""] * len(entries),
         ncols=len(entries) if across else max(int(legend["numcolumns"]), 1),
-        prop=styles.font(legend),
+        prop=font,
         frameon=legend.is_on("box"),
         fancybox=False,
         framealpha=None if isinstance(legend["color"], str) else 1,
@@ -140,7 +142,7 @@ def draw_legend(plane: Plane, legend: Graphic) -> None:
     drawn.get_frame().set_linewidth(styles.line_width(legend))
     for text, entry in zip(drawn.get_texts(), entries):
         string = styles.label_text(entry["displayname"], legend["interpreter"])
-        text.set(text=string, color=styles.paint(legend["textcolor"]))
+        text.set(text=string, color=styles.paint(legend["textcolor"]), antialiased=is_smooth)
     if title := legend.labels.get("title"):
         string, style = styles.writing(title)
         drawn.set_title(string)

@@ -1,4 +1,4 @@
-"""From colour data to the colours that are drawn."""
+"""From colour and alpha data to the colours and opacities that are drawn."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pyoctave.graphics.colormaps import colormap_of
-from pyoctave.graphics.limits import color_limits
+from pyoctave.graphics.limits import alpha_limits, color_limits
 from pyoctave.graphics.model import Graphic
 from pyoctave.values.model import Array
 
@@ -47,3 +47,17 @@ class Palette:
             places = (values - low) / (high - low) * len(self.table)
         rows = np.nan_to_num(places).clip(0, len(self.table) - 1).astype(int)
         return np.concatenate([self.table[rows].clip(0, 1), known], axis=-1)
+
+    def opacities(self, data: Array, mapping: str) -> Array:
+        """From 0 to 1. Until the figure is given an alphamap, they rise evenly."""
+        if mapping == "none":
+            return np.nan_to_num(unit_range(data))
+        figure = self.axes.within("figure")
+        table = figure.numbers("alphamap") if "alphamap" in figure.values else np.zeros(0)
+        table = table.clip(0, 1) if table.size else np.linspace(0, 1, 64)
+        if mapping == "direct":
+            places = data.astype(float) - (data.dtype.kind == "f")
+        else:
+            low, high = alpha_limits(self.axes)
+            places = (data - low) / (high - low) * table.size
+        return table[np.nan_to_num(places).clip(0, table.size - 1).astype(int)]

@@ -47,10 +47,11 @@ class Plane:
         self._order += 1e-6
         return {"zorder": self._order, "clip_on": self.clips}
 
-    def line(self, places: Array, color: Any, stroke: Style) -> None:
+    def line(self, places: Array, color: Any, stroke: Style, join: str = "round") -> None:
         if stroke["linewidth"]:
             x, y = self.place(places).T
-            self.target.add_artist(Line2D(x, y, color=color, **stroke, **self.layer()))
+            joins: Style = {"solid_joinstyle": join, "dash_joinstyle": join}
+            self.target.add_artist(Line2D(x, y, color=color, **stroke, **joins, **self.layer()))
 
     def segments(self, ends: Array, colors: Array, stroke: Style) -> None:
         """Separate strokes, each with its own colour."""

@@ -15,13 +15,14 @@ from pyoctave.graphics.geometry import broken, points
 from pyoctave.graphics.model import Graphic
 from pyoctave.graphics.render import rulers, styles
 from pyoctave.graphics.render.meshes import draw_patch, draw_surface, marker_colors
-from pyoctave.graphics.render.palette import Palette, unit_range
+from pyoctave.graphics.render.palette import Palette
 from pyoctave.graphics.render.plane import Plane
 from pyoctave.graphics.ticks import tick_texts
 from pyoctave.values.convert import array
 from pyoctave.values.model import Array
 
 _CAP = 0.01  # half the length of an error bar's cap, as a fraction of the axis
+_JOINS = {"round": "round", "miter": "miter", "chamfer": "bevel"}
 
 
 def draw_contents(plane: Plane) -> None:
@@ -34,7 +35,7 @@ def draw_contents(plane: Plane) -> None:
 
 def _marked_line(plane: Plane, line: Graphic, path: Array, marked: Array) -> None:
     color = styles.paint(line["color"])
-    plane.line(path, color, styles.stroke(line))
+    plane.line(path, color, styles.stroke(line), _JOINS[line["linejoin"]])
     chosen = line.numbers("markerindices").astype(int) - 1
     if chosen.size:
         marked = marked[chosen[(chosen >= 0) & (chosen < len(marked))]]
@@ -149,9 +150,7 @@ def _image(plane: Plane, image: Graphic) -> None:
     colors = plane.palette.colors(data, image["cdatamapping"])
     alpha = array(image["alphadata"])
     if alpha.size == 1 or alpha.shape == data.shape[:2]:
-        if image["alphadatamapping"] == "scaled":
-            alpha = (alpha - np.nanmin(alpha)) / (np.nanmax(alpha) - np.nanmin(alpha) or 1)
-        colors[..., 3] *= np.nan_to_num(unit_range(alpha))
+        colors[..., 3] *= plane.palette.opacities(alpha, image["alphadatamapping"])
     plane.picture((colors * 255).round().astype(np.uint8), geometry.image_corners(image))
 
 

@@ -96,8 +96,11 @@ def draw_ruler(target: Axes, axes: Graphic, axis: str, side: str) -> None:
         string, style = styles.writing(text)
         style |= {} if "color" in text.values else {"color": color}
         ruler.set_label_text(string, rotation=text["rotation"], **style)
-        if axis == "y" and text["rotation"] == 0:
+        ruler.label.set_horizontalalignment(text["horizontalalignment"])
+        if axis == "y" and text["rotation"] == 0 and text["horizontalalignment"] == "center":
             ruler.label.set(ha="right" if own == "left" else "left", va="center")
+        if "verticalalignment" in text.values:
+            ruler.label.set_verticalalignment(styles.alignment(text)["verticalalignment"])
         if "position" in text.values:
             ruler.set_label_coords(*text.numbers("position")[:2], text_transform(target, text))
 
@@ -123,7 +126,10 @@ def draw_title(target: Axes, axes: Graphic) -> None:
             x, y, _ = text.numbers("position")
             target.text(x, y, string, **style)
         else:
-            target.set_title(string, **style)
+            aligned = styles.alignment(text)
+            if "verticalalignment" not in text.values:
+                del aligned["verticalalignment"]
+            target.set_title(string, **style, **aligned)
 
 
 def draw_frame(target: Axes, axes: Graphic) -> None:

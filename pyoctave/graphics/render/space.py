@@ -17,6 +17,7 @@ from pyoctave.graphics import limits
 from pyoctave.graphics.camera import Camera
 from pyoctave.graphics.geometry import transformed
 from pyoctave.graphics.model import Graphic
+from pyoctave.graphics.properties import AXES
 from pyoctave.graphics.render import rulers, styles
 from pyoctave.graphics.render.plane import Plane
 from pyoctave.graphics.render.styles import Style
@@ -24,7 +25,8 @@ from pyoctave.graphics.ticks import minor_ticks
 from pyoctave.values.model import Array
 
 _LIFT = 0.04  # of the box, towards the viewer: a line that lies on a surface stays in sight
-_TICK = 0.02  # of the box
+_TICK = 0.02  # of the box, for the default TickLength
+_TICK_SPANS = {"in": (-1, 0), "out": (0, 1), "both": (-1, 1), "none": (0, 0)}  # outwards
 _SLACK = 1e-6
 _SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 
@@ -48,20 +50,25 @@ class Space(Plane):
     def _boxed(self, places: Array) -> Array:
         return self.camera.boxed(transformed(places, self.matrix))
 
+    @property
+    def _cuts(self) -> bool:
+        """Whether the object that is being drawn ends at the box."""
+        return self.clips and self.axes["clippingstyle"] == "3dbox"
+
     def _is_outside(self, boxed: Array) -> Any:
-        return (abs(boxed) > self._half + _SLACK).any(axis=-1) & self.clips
+        return (abs(boxed) > self._half + _SLACK).any(axis=-1) & self._cuts
 
     def place(self, places: Array) -> Array:
         boxed = self._boxed(places)
         boxed[self._is_outside(boxed)] = np.nan
         return self.camera.project(boxed)[..., :2]
 
-    def line(self, places: Array, color: Any, stroke: Style) -> None:
+    def line(self, places: Array, color: Any, stroke: Style, join: str = "round") -> None:
         if self._has_faces and stroke["linestyle"] == "solid" and stroke["linewidth"]:
             ends = np.stack([places[:-1], places[1:]], axis=1)
             self.segments(ends, np.array(to_rgba(color)), stroke)
         else:
-            super().line(places, color, stroke)
+            super().line(places, color, stroke, join)
 
     def segments(self, ends: Array, colors: Array, stroke: Style) -> None:
         boxed = self._boxed(ends)
@@ -73,8 +80,8 @@ class Space(Plane):
     def polygons(self, corners: Array, face: Array, edge: Array, stroke: Style) -> None:
         boxed = self._boxed(corners)
         beyond = np.maximum(boxed.min(axis=1), -boxed.max(axis=1)) > self._half + _SLACK
-        kept = np.isfinite(boxed).all(axis=(1, 2)) & ~(beyond.any(axis=1) & self.clips)
-        boxed = boxed.clip(-self._half, self._half) if self.clips else boxed
+        kept = np.isfinite(boxed).all(axis=(1, 2)) & ~(beyond.any(axis=1) & self._cuts)
+        boxed = boxed.clip(-self._half, self._half) if self._cuts else boxed
         seen = self.camera.project(boxed[kept])
         self._batches.append(_Batch(seen, face[kept], edge[kept], stroke))
 
@@ -89,9 +96,8 @@ class Space(Plane):
         batches = [batch for batch in self._batches if len(batch.corners)]
         if not batches:
             return
-        order = np.argsort(
-            np.concatenate([batch.corners[..., 2].mean(axis=1) for batch in batches]), kind="stable"
-        )
+        depths = np.concatenate([batch.corners[..., 2].mean(axis=1) for batch in batches])
+        order = np.argsort(depths * (self.axes["sortmethod"] == "depth"), kind="stable")
         outlines = [outline for batch in batches for outline in batch.corners[..., :2]]
         owners = np.repeat(np.arange(len(batches)), [len(batch.corners) for batch in batches])[
             order
@@ -103,7 +109,7 @@ class Space(Plane):
             for name in ("linewidth", "linestyle")
         }
         face, edge = (np.concatenate([batch[part] for batch in batches])[order] for part in (1, 2))
-        self.clips = False
+        self.clips = self.axes["clippingstyle"] == "rectangle"
         self.add_polygons([outlines[place] for place in order], face, edge, stroke)
         self.target.collections[-1].set_zorder(1)
 
@@ -159,13 +165,16 @@ class Space(Plane):
         found[:, place] = self.camera.boxed(data)[:, place]
         return found
 
+    def _minor_ticks(self, axis: str, major: Array) -> Array:
+        logarithmic = limits.is_logarithmic(self.axes, axis)
+        return minor_ticks(major, *limits.limits(self.axes, axis), logarithmic)
+
     def _draw_grid(self, place: int) -> None:
         axes, axis, far = self.axes, "xyz"[place], -self._near
         major = rulers.shown_ticks(axes, axis)[0]
         grids = {"": major} if axes.is_on(f"{axis}grid") else {}
         if rulers.has_minor_grid(axes, axis):
-            logarithmic = limits.is_logarithmic(axes, axis)
-            grids["minor"] = minor_ticks(major, *limits.limits(axes, axis), logarithmic)
+            grids["minor"] = self._minor_ticks(axis, major)
         first, second = (np.where(np.arange(3) == (place + k) % 3, -far, far) for k in (1, 2))
         for which, ticks in grids.items():
             bends = [self._along(place, ticks, through) for through in (first, far, second)]
@@ -177,7 +186,7 @@ class Space(Plane):
             middle = self._near * [1, 1, -1 if self.camera.toward[2] > _SLACK else 1]
             middle[place] = 0
             outward = np.sign(middle) * [1, 1, 0]
-            if np.hypot(*self.camera.project(outward)[:2]) < 0.05:
+            if np.hypot(*self.camera.basis[:2] @ outward) < 0.05:
                 outward = np.array([0.0, 0, -1])
             if self.camera.toward[2] < -_SLACK:
                 middle = middle * [-1, -1, 0] + [0, 0, -self._half[2]]
@@ -193,20 +202,33 @@ class Space(Plane):
         length = np.eye(3)[place] * self._half
         ticks, labels = rulers.shown_ticks(axes, axis)
         feet = self._along(place, ticks, middle)
-        tips = feet + outward * _TICK
-        style = self._edge_style(axis)
-        self._strokes([(middle - length, middle + length), *zip(feet, tips)], style)
-        away = self.camera.project(outward)[:2]
+        mark = outward * _TICK * axes.numbers("ticklength")[1] / AXES["ticklength"].default[0, 1]
+        span = np.array(_TICK_SPANS[axes["tickdir"] if axes.is_manual("tickdir") else "out"])
+        marks = [*(feet[:, None] + span[:, None] * mark)]
+        if axes.is_on(f"{axis}minortick"):
+            between = self._along(place, self._minor_ticks(axis, ticks), middle)
+            marks += [*(between[:, None] + span[:, None] * mark / 2)]
+        tips, style = feet + span[1] * mark, self._edge_style(axis)
+        self._strokes([(middle - length, middle + length), *marks], style)
+        away = (self.camera.basis @ outward)[:2]
         away /= np.hypot(*away) or 1
         font = styles.font(axes) | {"color": style["color"]}
+        font["rotation"] = axes[f"{axis}ticklabelrotation"]
         for tip, label in zip(tips, labels):
             self._write(tip, away, 3, label, font)
         if text := axes.labels.get(f"{axis}label"):
             string, font = styles.writing(text)
             widest = max(map(len, limits.tick_labels(axes, axis)), default=0)
             gap = 8 + font["size"] * np.hypot(away[0] * 0.6 * min(widest, 7), away[1] * 1.4)
-            turned = font | {"rotation": 90 * (place == 2)}
-            self._write(middle + outward * _TICK, away, gap + 6 * (place < 2), string, turned)
+            # A y label starts upright for a flat axes, and here starts level.
+            turned = font | {
+                "rotation": 0 if axis == "y" and text["rotation"] == 90 else text["rotation"]
+            }
+            if "position" in text.values and text["units"] == "data":
+                self.matrix, self.clips = None, False
+                self.text(text.numbers("position"), string, styles.alignment(text) | turned)
+                return
+            self._write(middle + span[1] * mark, away, gap + 6 * (place < 2), string, turned)
 
     def _write(self, boxed: Array, away: Array, gap: float, string: str, style: Style) -> None:
         across, up = (np.where(abs(away) > 0.35, np.sign(away), 0).astype(int) + 1).tolist()

@@ -76,11 +76,13 @@ def _font_name(graphic: Graphic) -> str:
     """Labels and keys are in the font of their axes until they are given another."""
     owner = graphic.peer or graphic.within("axes")
     follows = graphic.peer or graphic in owner.labels.values()
-    return (owner if follows and "fontname" not in graphic.values else graphic)["fontname"]
+    name = (owner if follows and "fontname" not in graphic.values else graphic)["fontname"]
+    return graphic.scene.root["fixedwidthfontname"] if name.lower() == "fixedwidth" else name
 
 
 def font(graphic: Graphic) -> Style:
     return {
+        "antialiased": graphic.is_on("fontsmoothing"),
         "family": _families(_font_name(graphic)),
         "size": font_size(graphic),
         "style": graphic["fontangle"],

@@ -52,8 +52,7 @@ def gca(call: Call) -> float:
     """
     figure = call.figure()
     call.done()
-    figure.peer = figure.peer or figure.add("axes")
-    return figure.peer.handle
+    return call.scene.current_axes(figure).handle
 
 
 @builtin("cla")
@@ -237,6 +236,7 @@ def subplot(call: Call) -> Graphic:
             found = found or other
         elif all(_overlap(inner[k::2], place[k::2]) for k in (0, 1)):
             other.delete()
+    is_new = found is None
     if found is None:
         found = figure.add("axes", units="normalized", position=inner[None])
         if outer is None:
@@ -245,6 +245,8 @@ def subplot(call: Call) -> Graphic:
             found.update(outerposition=outer[None], box="off")
     found.make_current()
     set_properties(found, call.rest)
+    if is_new:
+        found.announce("createfcn")
     return found
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from pyoctave.graphics.colors import LineSpec, line_spec
 from pyoctave.graphics.model import Graphic, Scene
 from pyoctave.graphics.property_types import is_number, text_lines
 from pyoctave.graphics.screen import Screen
+from pyoctave.library.graphics.callbacks import run_callback
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import doubles, items
 from pyoctave.values.kinds import is_cell, is_empty, is_struct
@@ -27,7 +29,9 @@ _KEPT_BY_NEW_PLOT = ("position", "outerposition", "positionconstraint", "units",
 
 
 def scene_of(session: Interpreter) -> Scene:
-    return session.state(Screen).open_scene(session.console)
+    scene = session.state(Screen).open_scene(session.console)
+    scene.run_callback = scene.run_callback or partial(run_callback, session)
+    return scene
 
 
 def set_properties(graphic: Graphic, arguments: Sequence[Value]) -> None:
@@ -220,6 +224,7 @@ class Call:
             raise OctaveError(
                 f"__go_{graphic.kind}__: {error.message}, unable to create graphics handle"
             ) from None
+        graphic.announce("createfcn")
         return graphic
 
 

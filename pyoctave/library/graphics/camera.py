@@ -78,16 +78,24 @@ def view(call: Call) -> Value:
 @command
 def camorbit(call: Call) -> None:
     """camorbit (azimuth, elevation)
+    camorbit (azimuth, elevation, "camera")
 
-    Move the camera round its target by two angles in degrees.
+    Move the camera round its target by two angles in degrees: about the z axis, or its own axes.
 
     Example: surf (peaks (20)); camorbit (30, 0)
     """
     turn = _numbers(call, 2)
-    call.word("data", "camera")
+    system = call.word("data", "camera")
     if call.rest and not call.word("z"):
         raise unsupported("camorbit", "an axis other than z")
-    access.put(call.axes, "view", call.axes["view"] + turn)
+    if system != "camera":
+        return access.put(call.axes, "view", call.axes["view"] + turn)
+    camera = Camera(call.axes)
+    basis = camera.basis @ _rotation(camera.basis[1], turn[0])
+    _, up, toward = basis @ _rotation(basis[0], -turn[1])
+    access.put(call.axes, "view", angles(toward))
+    up = up / camera.scale
+    return access.put(call.axes, "cameraupvector", up[None] / np.linalg.norm(up))
 
 
 @builtin("camzoom")

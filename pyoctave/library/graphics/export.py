@@ -14,6 +14,7 @@ from pyoctave.errors import OctaveError, invalid_call, unsupported
 from pyoctave.formats.atomic import safely_written
 from pyoctave.graphics import access, units
 from pyoctave.graphics.model import Graphic
+from pyoctave.graphics.properties import PAPERS
 from pyoctave.graphics.screen import Screen
 from pyoctave.library.files.handles import reason, system_name
 from pyoctave.library.graphics.calls import Call, command
@@ -34,12 +35,21 @@ _DEVICES = {
     **{name: name for name in ("svg", "webp", "gif", "bmp", "ppm")},
 }
 _OTHER_DEVICES = ("emf", "meta", "tex", "tikz", "tikzstandalone", "fig", "pbm", "pgm")
-# These choose among ways of drawing and cropping that come to the same here.
+_PAGED, _GREY_DEVICES = ("pdf", "ps"), ("eps", "eps2", "ps", "ps2")
+# Of the words for one matter, the last one counts.
+_SWITCHES = {
+    **dict.fromkeys(("-color", "-mono"), "color"),
+    **dict.fromkeys(("-portrait", "-landscape"), "orientation"),
+    **dict.fromkeys(("-bestfit", "-fillpage"), "fit"),
+    **dict.fromkeys(("-loose", "-tight"), "crop"),
+    "-tiff": "preview",
+}
+# These choose among Octave's renderers, or leave out controls, of which there are none.
 _WITHOUT_EFFECT = (
-    *("-color", "-painters", "-vector", "-opengl", "-image", "-zbuffer", "-svgconvert"),
-    *("-nosvgconvert", "-tight", "-loose", "-noui", "-tiff", "-portrait", "-landscape"),
-    *("-bestfit", "-fillpage"),
+    *("-painters", "-vector", "-opengl", "-image", "-zbuffer"),
+    *("-svgconvert", "-nosvgconvert", "-noui"),
 )
+_PAGE_MARGIN = 0.25  # inches
 _RESOLUTION = 150
 
 
@@ -52,17 +62,52 @@ def written(who: str, name: str) -> Iterator[IO[bytes]]:
         raise OctaveError(f"{who}: cannot open file {name} for writing: {reason(error)}") from None
 
 
-def _write(who: str, figure: Graphic, name: str, device: str, dpi: float, inches: Array) -> None:
+def _on_paper(
+    figure: Graphic, inches: Array, switches: dict[str, str]
+) -> tuple[Array, Array | None]:
+    """The size of the plot and the page around it, if the call or the figure asks for a page."""
+    paper = units.paper_size(figure)
+    is_chosen = "papertype" in figure.values or not np.allclose(paper, PAPERS["usletter"])
+    if not is_chosen and not switches.keys() & {"orientation", "fit"}:
+        return inches, None
+    if "orientation" in switches:
+        paper = np.sort(paper)[:: -1 if switches["orientation"] == "-landscape" else 1]
+    if "fit" in switches:
+        room = np.maximum(paper - 2 * _PAGE_MARGIN, paper / 2)
+        inches = room if switches["fit"] == "-fillpage" else inches * (room / inches).min()
+    corner = (paper - inches) / 2
+    if figure.is_manual("paperposition") and "fit" not in switches:
+        corner = figure.numbers("paperposition")[:2] * units.paper_unit(figure)
+    return inches, np.append(-corner, paper)
+
+
+def _write(
+    who: str,
+    figure: Graphic,
+    name: str,
+    device: str,
+    dpi: float,
+    inches: Array,
+    switches: dict[str, str],
+) -> None:
     from pyoctave.graphics.render.figure import export
+    from pyoctave.graphics.render.printing import Printing
 
     ending = os.path.splitext(name)[1][1:].lower()
+    is_grey = switches.get("color") == "-mono"
     device = device or ending or "pdf"
     if "latex" in device or device in _OTHER_DEVICES:
         raise unsupported(who, f"the device {device}")
     if device not in _DEVICES:
         raise OctaveError(f"{who}: unknown device {device}")
-    name += "" if ending else f".{_DEVICES[device]}"
-    picture = export(figure, _DEVICES[device], dpi, inches, printing=True)
+    form, page = _DEVICES[device], None
+    name += "" if ending else f".{form}"
+    if form in _PAGED and device != "pdfcrop":
+        inches, page = _on_paper(figure, inches, switches)
+    is_tight = switches.get("crop") == "-tight" and form in (*_PAGED, "eps", "svg") and page is None
+    has_preview = "preview" in switches and form == "eps"
+    printing = Printing(page, is_tight, is_grey, device == "pngalpha", has_preview)
+    picture = export(figure, form, dpi, inches, printing)
     with written(who, name) as file:
         file.write(picture)
 
@@ -89,12 +134,15 @@ def print_(call: Call) -> Value:
 
     Save a figure as PNG, JPEG, TIFF, SVG, PDF or EPS, by the file's ending or an option such as
     -dpng. -r300 sets the dots per inch (150), -S800,600 the size in pixels, -FTimes:14 the font,
-    and -f2 the figure.
+    and -f2 the figure. -mono prints in greys, as -deps and -dps do without -color. -tight crops a
+    vector format, and -tiff adds a preview to EPS. -portrait, -landscape, -fillpage and -bestfit
+    put the plot of a PDF or PS file on a page of the figure's PaperSize.
 
     Example: plot (1:3); print ("-dpng", fullfile (tempdir (), "plot.png"))
     """
     figure = call.figure() if call.names_axes else call.scene.root.peer
     font: dict[str, Value] = {}
+    switches: dict[str, str] = {}
     name, device, dpi, size, returned = "", "", float(_RESOLUTION), None, False
     for argument in call.rest:
         if type(argument) is float:
@@ -115,10 +163,13 @@ def print_(call: Call) -> Value:
             elif match := re.fullmatch(r"-F([^:]*):?([1-9]\d*)?", option):
                 font |= {"fontname": match[1]} if match[1] else {}
                 font |= {"fontsize": float(match[2]), "fontunits": "points"} if match[2] else {}
+            elif option in _SWITCHES:
+                switches[_SWITCHES[option]] = option
             elif option not in _WITHOUT_EFFECT:
                 raise unsupported("print", f"the option {option}")
     if figure is None or figure.kind != "figure":
         raise call.error("no figure to print")
+    switches.setdefault("color", "-mono" if device in _GREY_DEVICES else "-color")
     inches = units.printed_size(figure)
     if size is not None:
         dpi, inches = units.PIXELS_PER_INCH, size / units.PIXELS_PER_INCH
@@ -128,8 +179,8 @@ def print_(call: Call) -> Value:
 
     with _in_font(figure, font):
         if returned:
-            return pixels(figure, dpi, inches)
-        _write("print", figure, name, device, dpi, inches)
+            return pixels(figure, dpi, inches, switches["color"] == "-mono")
+        _write("print", figure, name, device, dpi, inches, switches)
     return None
 
 
@@ -155,7 +206,7 @@ def saveas(call: Call) -> None:
     if (device or os.path.splitext(name)[1][1:]).lower() in ("fig", "ofig"):
         call.session.call("savefig", figure.handle, name, nargout=0)
     else:
-        _write("print", figure, name, device.lower(), _RESOLUTION, units.printed_size(figure))
+        _write("print", figure, name, device.lower(), _RESOLUTION, units.printed_size(figure), {})
 
 
 @builtin("getframe")

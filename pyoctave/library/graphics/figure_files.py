@@ -52,7 +52,7 @@ def _restore(scene: Scene, records: list[dict[str, Value]], made: dict[float, Gr
         made[record["handle"]] = graphic
         graphic.appdata = dict(record["appdata"])
         for name, value in record["values"].items():
-            if name != "closerequestfcn":
+            if name not in ("beingdeleted", "closerequestfcn", "deletefcn"):
                 unchecked = is_read_only(table[name])
                 graphic.values[name] = value if unchecked else table[name].check(name, value)
     for record in records:

@@ -11,6 +11,7 @@ from pyoctave.graphics import access
 from pyoctave.graphics.model import Graphic
 from pyoctave.graphics.property_types import ON, flat, is_number
 from pyoctave.graphics.screen import Screen
+from pyoctave.library.graphics.callbacks import run_callback
 from pyoctave.library.graphics.calls import Call, command, declare_command, set_properties
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import cell, column
@@ -111,16 +112,8 @@ def close(call: Call) -> float | None:
             each.delete()
         else:
             each.make_current()
-            _run_callback(call, each, request)
+            run_callback(call.session, each, request)
     return 1.0 if call.nargout else None
-
-
-def _run_callback(call: Call, source: Graphic, callback: Value) -> None:
-    if isinstance(callback, str):
-        call.session.evaluate(callback)
-    elif count_of(callback):
-        function, *more = callback.ravel() if type(callback) is np.ndarray else [callback]
-        call.session.call(function, source.handle, EMPTY, *more, nargout=0)
 
 
 @builtin("closereq")

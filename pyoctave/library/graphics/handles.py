@@ -379,6 +379,7 @@ def hgtransform(call: Call) -> Graphic:
 def _copy(original: Graphic, parent: Graphic) -> Graphic:
     copy = parent.scene.new_figure() if original.kind == "figure" else parent.add(original.kind)
     copy.update(**original.values)
+    copy.values.pop("beingdeleted", None)
     copy.appdata = dict(original.appdata)
     for name, label in original.labels.items():
         copy.label(name).update(**label.values)

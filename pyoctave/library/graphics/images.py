@@ -16,6 +16,12 @@ from pyoctave.values.convert import numeric, simplify
 from pyoctave.values.kinds import count_of, is_empty, shape_of
 from pyoctave.values.model import Value
 
+_IGNORED_BY_OCTAVE = {
+    "border": "border argument is not implemented",
+    "initialmagnification": "zoom argument ignored -- use GUI features",
+    "reduce": "reduce argument is not implemented",
+}
+
 
 def _add_image(call: Call, data: list[Value], mapping: str) -> Graphic:
     """From (pixels) or (x, y, pixels). With neither, the axes is not cleared."""
@@ -107,8 +113,9 @@ def imshow(call: Call) -> Graphic:
         span = np.array([[whole.min, whole.max] if whole else [0, 1]], float)
     if count_of(span) not in (0, 2):
         raise call.error("argument number 2 is invalid")
-    for name in ("initialmagnification", "border", "reduce"):  # the picture always fits the axes
-        call.option(name)
+    for name, complaint in _IGNORED_BY_OCTAVE.items():
+        if call.option(name) is not None:
+            warn(f"imshow: {complaint}")
     made = _add_image(call, [picture], "direct" if indexed else "scaled")
     access.put(call.axes, "colormap", gray(DEFAULT_COUNT) if table is None else table)
     if count_of(span) and not indexed:
