@@ -19,10 +19,11 @@ from pyoctave.runtime.missing import note_on
 from pyoctave.runtime.registry import find_builtin, modules
 from pyoctave.runtime.traces import running_locations
 from pyoctave.runtime.units import Unit
-from pyoctave.values.convert import from_unicode
+from pyoctave.values.convert import array, from_unicode, simplify
 from pyoctave.values.indexing import apply, index_steps, listed, single
 from pyoctave.values.kinds import class_of
 from pyoctave.values.model import Function, Object, Step, Value
+from pyoctave.values.ranges import make_range
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -36,6 +37,17 @@ class _Wish(int):
 NAMESPACE = _Wish(1)
 
 
+def _in_full(function: Any, forms: tuple[type, ...]) -> Any:
+    """The function, with its results of these forms in full storage."""
+
+    def expanded(result: Any) -> Any:
+        if type(result) is tuple:
+            return tuple(map(expanded, result))
+        return simplify(array(result)) if type(result) in forms else result
+
+    return (lambda *arguments: expanded(function(*arguments))) if forms else function
+
+
 class Lookup:
     def __init__(self, session: Interpreter) -> None:
         self.session, self.path = session, session.path
@@ -46,6 +58,7 @@ class Lookup:
         self._checked: set[str] = set()  # the files known to be as they were loaded
         self._on_path: dict[str, Function | None] = {}
         self._builtins: dict[str, Function] = {}
+        self._expanded: tuple[type, ...] = ()  # the compact forms that are switched off
         self._methods: set[str] = set()  # of all the classes that have instances
         self._linked: WeakKeyDictionary[Unit, set[str]] = WeakKeyDictionary()
         self.imports: WeakKeyDictionary[Unit, list[str]] = WeakKeyDictionary()
@@ -125,8 +138,17 @@ class Lookup:
 
     def builtin(self, name: str) -> Function | None:
         if name not in self._builtins and (declared := find_builtin(name)):
-            self._builtins[name] = declared.bind(self.session)
+            function = declared.bind(self.session)
+            self._builtins[name] = _in_full(function, self._expanded)
         return self._builtins.get(name)
+
+    def allow_compact(self, form: type, is_allowed: bool) -> None:
+        """Choose whether built-ins and the colon may give ranges, diagonals or permutations."""
+        others = tuple(each for each in self._expanded if each is not form)
+        self._expanded = others if is_allowed else (*others, form)
+        self.session.support["make_range"] = _in_full(make_range, self._expanded)
+        self._builtins.clear()
+        self.relink()
 
     def _package(self, name: str) -> Function | None:
         *outer, last = name.split(".")

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import OctaveError, unsupported
 from pyoctave.library.linalg.operands import matrix_of
 from pyoctave.library.linalg.structure import bandwidths, is_matrix
 from pyoctave.library.sparse.parameters import Parameters
 from pyoctave.runtime.registry import builtin
-from pyoctave.values.arguments import text
+from pyoctave.values.arguments import integers, number, text
 from pyoctave.values.convert import wrong_type
 from pyoctave.values.factors import DEFINITE, FULL, LOWER, UPPER, structure
 from pyoctave.values.kinds import shape_of
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
 
 _TYPES = "unknown,full,positive definite,diagonal,permuted diagonal,upper,lower,banded,singular"
+_WIDTHS = {"diagonal": (0, 0), UPPER: (0, np.inf), LOWER: (np.inf, 0)}  # below and above
 
 
 @builtin("matrix_type")
@@ -32,7 +33,8 @@ def matrix_type(
     a = matrix_type (a, type, ...)
 
     The structure that division finds in A, such as "Upper", "Positive Definite", "Banded" or
-    "Full". Naming a type returns A as it is: pyoctave looks at the elements on every division.
+    "Full". Naming a type returns A as it is, since every division looks at the elements. It is an
+    error to name one that would leave some of them out, such as "upper" for a full matrix.
 
     Example: matrix_type ([1 2; 0 3])
     """
@@ -42,6 +44,8 @@ def matrix_type(
     if word != "nocompute":
         if word not in [*_TYPES.split(","), "banded positive definite"]:
             raise OctaveError(f"matrix_type: Unknown matrix type {word}")
+        if not _has_pattern(a, word, details):
+            raise unsupported("matrix_type", f'marking a matrix as "{word}" when it is not')
         return a
     shape = shape_of(a)
     if shape == (1, 1):
@@ -53,6 +57,28 @@ def matrix_type(
     if shape[0] != shape[1]:
         return "Rectangular"
     return (structure(matrix_of(a, "matrix_type")) if shape[0] else UPPER).title()
+
+
+def _has_pattern(a: Value, word: str, details: tuple[Value, ...]) -> bool:
+    """Whether A is zero wherever a type says that it is."""
+    rows, columns = (as_sparse(a) if type(a) is Sparse else matrix_of(a, "matrix_type")).nonzero()
+    if word == "permuted diagonal":
+        return rows.size == np.unique(rows).size == np.unique(columns).size
+    below, above = _WIDTHS.get(word, (np.inf, np.inf))
+    if word.startswith("banded"):
+        if len(details) != 2:
+            raise OctaveError("matrix_type: banded matrix type requires 4 arguments")
+        below, above = (
+            number(x, "matrix_type: band size NL, NU must be integers") for x in details
+        )
+    elif word in (UPPER, LOWER) and details:
+        complaint = "matrix_type: Invalid permutation vector PERM"
+        order = np.array(integers(details[0], complaint), np.intp) - 1
+        if not np.array_equal(np.sort(order), np.arange(shape_of(a)[word == UPPER])):
+            raise OctaveError(complaint)
+        places = order.argsort()
+        rows, columns = (rows, places[columns]) if word == UPPER else (places[rows], columns)
+    return bool(((rows - columns <= below) & (columns - rows <= above)).all())
 
 
 def _sparse_type(a: Sparse, band_density: float) -> str:

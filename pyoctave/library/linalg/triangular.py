@@ -56,8 +56,8 @@ def lu(a: Value, *options: Value, nargout: int, session: Interpreter) -> Value:
     if type(a) is Sparse:
         from pyoctave.library.sparse.factors import sparse_lu
 
-        threshold = thresholds[0] if thresholds else session.state(Parameters).values["piv_tol"]
-        return sparse_lu(a, threshold, bool(words), nargout)
+        threshold = thresholds[0] if thresholds else None
+        return sparse_lu(a, threshold, bool(words), nargout, session.state(Parameters).values)
     if thresholds:
         raise OctaveError("lu: can not define pivoting threshold THRESH for full matrices")
     matrix = matrix_of(a, "lu")

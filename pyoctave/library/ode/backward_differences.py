@@ -72,6 +72,16 @@ class Integrator:
         self.inverse: Array = np.zeros((0, 0))
         self.inverted_for = self.known_for = inf
         self.scales = np.ones(0)
+        self.by_norm = problem.options.is_on("NormControl")
+
+    def measure_against(self, y: Array) -> None:
+        """Set the errors that are allowed in each component, near this state."""
+        options = self.problem.options
+        if self.by_norm:
+            allowed = max(options.absolute.max(), options.relative * np.linalg.norm(y))
+            self.scales = np.full(y.size, allowed / y.size**0.5)
+        else:
+            self.scales = options.absolute + options.relative * abs(y)
 
     def size(self, error: Array) -> float:
         return float(np.linalg.norm(error / self.scales)) / error.size**0.5
@@ -118,7 +128,7 @@ class Integrator:
         highest = min(int(options.positive("MaxOrder", 5.0)), 5)
         floor = options.components("NonNegative")
         history = History(np.array([t, t]), np.array([y, slope]))
-        self.scales = options.absolute + options.relative * abs(y)
+        self.measure_against(y)
         first = 1 / max(1000 / abs(problem.end - t), 2 * self.size(slope))
         h, order, settled, misses = options.positive("InitialStep", first or 1.0), 1, 0, 0
         while (remaining := problem.direction * (problem.end - t)) > 0:
@@ -142,7 +152,7 @@ class Integrator:
             problem.steps += 1
             t, history, settled, misses = end, extended, settled + 1, 0
             yield history.step(order)
-            self.scales = options.absolute + options.relative * abs(history.differences[0])
+            self.measure_against(history.differences[0])
             if settled > order:
                 choices = range(max(order - 1, 1), min(order + 2, len(history.times) - 1))
                 growth, order = max(

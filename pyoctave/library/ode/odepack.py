@@ -1,9 +1,14 @@
-"""`lsode`, on ODEPACK's LSODA, which itself picks Adams or backward-difference formulas."""
+"""`lsode`, on ODEPACK.
+
+The "stiff" method is LSODA, which turns to backward differences where they pay. The "non-stiff"
+one is VODE's Adams formulas, which use no Jacobian.
+"""
 
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from sys import float_info
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +25,8 @@ from pyoctave.values.model import EMPTY, Array, Function, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
+
+Rates = Callable[[Array, float], Array]  # of the state and the time
 
 _DEFAULTS = {
     "absolute tolerance": float_info.epsilon**0.5,
@@ -39,6 +46,8 @@ _WORDS = {
     | dict.fromkeys(("non-stiff", "adams"), "non-stiff"),
     "jacobian type": {word: word for word in ("full", "banded", "diagonal")},
 }
+_SOLVED = 2
+_is_in_vode = ContextVar("is_in_vode", default=False)  # which serves one problem at a time
 _FAULTS = {  # by the opening words of SciPy's message
     "Excess work": (
         -1,
@@ -68,6 +77,8 @@ def functions_of(given: Value, who: str, variables: str, session: Interpreter) -
 
 def legs(times: Array, critical: Array, who: str) -> Iterator[Array]:
     """The run, cut at the critical times. Each leg is its start, the times wanted, and its end."""
+    if np.isnan(times).any():
+        raise OctaveError(f"{who}: the times must not be NaN")
     direction = np.sign(times[-1] - times[0]) or 1
     if (np.diff(times) * direction < 0).any():
         raise OctaveError(f"{who}: the times T must be monotonic")
@@ -79,25 +90,116 @@ def legs(times: Array, critical: Array, who: str) -> Iterator[Array]:
             yield np.concatenate([[start], wanted, [stop]])
 
 
-def _solver_options(options: dict[str, Value], direction: float) -> dict[str, Any]:
-    def amount(name: str) -> float:
-        return max(float(flat(options[name])[0].real), 0)
+def _amount(options: dict[str, Value], name: str) -> float:
+    """0 leaves the choice to the solver."""
+    return max(0, float(flat(options[name])[0].real))
 
-    settings = {
-        "atol": flat(options["absolute tolerance"]).real.squeeze(),
-        "rtol": amount("relative tolerance"),
-        "h0": amount("initial step size") * direction,
-        "hmax": amount("maximum step size"),
-        "hmin": amount("minimum step size"),
-        "mxstep": int(amount("step limit")),
-        "mxordn": int(amount("maximum order")) or 12,
-        "mxords": min(int(amount("maximum order")), 5) or 5,
-    }
-    if options["jacobian type"] != "full":
-        is_banded = options["jacobian type"] == "banded"
-        settings["ml"] = int(amount("lower jacobian subdiagonals")) * is_banded
-        settings["mu"] = int(amount("upper jacobian subdiagonals")) * is_banded
-    return settings
+
+def _count(options: dict[str, Value], name: str) -> int:
+    return int(min(_amount(options, name), 2**31 - 1))
+
+
+def _jacobian_settings(
+    options: dict[str, Value], partials: Rates | None, size: int
+) -> dict[str, Any]:
+    kind = options["jacobian type"]
+    if kind == "full" or kind == "diagonal" and partials:
+        return {"Dfun": partials}
+    lower, upper = (
+        min(_count(options, f"{side} jacobian subdiagonals"), size - 1) * (kind == "banded")
+        for side in ("lower", "upper")
+    )
+    rows = np.arange(size) + np.arange(-upper, lower + 1)[:, None]
+
+    def band(x: Array, time: float) -> Array:
+        assert partials
+        return partials(x, time)[rows.clip(0, size - 1), np.arange(size)]
+
+    return {"Dfun": partials and band, "ml": lower, "mu": upper}
+
+
+def _stiff(
+    slope: Rates,
+    partials: Rates | None,
+    state: Array,
+    leg: Array,
+    is_critical: bool,
+    options: dict[str, Value],
+) -> tuple[Array, int]:
+    """The states at the times of a leg after its start, and `istate`."""
+    from scipy.integrate import odeint
+
+    order = _count(options, "maximum order") or 12
+    found, report = odeint(
+        slope,
+        state,
+        leg,
+        tcrit=leg[-1:] if is_critical else None,
+        full_output=True,
+        atol=flat(options["absolute tolerance"]).real.squeeze(),
+        rtol=_amount(options, "relative tolerance"),
+        h0=_amount(options, "initial step size") * np.sign(leg[-1] - leg[0]),
+        hmax=_amount(options, "maximum step size"),
+        hmin=_amount(options, "minimum step size"),
+        mxstep=_count(options, "step limit"),
+        mxordn=order,
+        mxords=min(order, 5),
+        **_jacobian_settings(options, partials, state.size),
+    )
+    if leg[0] == leg[-1] or "successful" in report["message"]:
+        return found[1:], _SOLVED
+    return found, next(
+        c for words, (c, _) in _FAULTS.items() if report["message"].startswith(words)
+    )
+
+
+def _non_stiff(
+    slope: Rates,
+    partials: Rates | None,
+    state: Array,
+    leg: Array,
+    is_critical: bool,
+    options: dict[str, Value],
+) -> tuple[Array, int]:
+    """As `_stiff`. SciPy's VODE cannot stop at a critical time, so the clock stops there."""
+    from scipy.integrate import ode
+
+    if _is_in_vode.get():
+        raise OctaveError("lsode: invalid recursive call with the non-stiff method")
+    direction = np.sign(leg[-1] - leg[0])
+    problems: list[BaseException] = []
+
+    def rates(time: float, x: Array) -> Array:
+        token = _is_in_vode.set(True)
+        is_late = is_critical and direction * (time - leg[-1]) > 0
+        try:
+            return x * np.nan if problems else slope(x, float(leg[-1]) if is_late else time)
+        except BaseException as problem:  # VODE would put an error of its own in its place
+            problems.append(problem)
+            return x * np.nan
+        finally:
+            _is_in_vode.reset(token)
+
+    solver = ode(rates).set_integrator(
+        "vode",
+        method="adams",
+        atol=flat(options["absolute tolerance"]).real * np.ones(state.size),
+        rtol=_amount(options, "relative tolerance"),
+        first_step=_amount(options, "initial step size") * direction,
+        max_step=_amount(options, "maximum step size"),
+        min_step=_amount(options, "minimum step size"),
+        nsteps=_count(options, "step limit"),
+        order=_count(options, "maximum order") or 12,
+    )
+    solver.set_initial_value(state, leg[0])
+    found = np.empty((leg.size - 1, state.size))
+    for place, time in enumerate(leg[1:]):
+        found[place] = solver.y if time == solver.t else solver.integrate(time)
+        if problems:
+            raise problems[0]
+        if not solver.successful():
+            return found, solver.get_return_code()
+    return found, _SOLVED
 
 
 @builtin("lsode")
@@ -113,16 +215,12 @@ def lsode(
 
     Example: lsode (@(x, t) -x, 1, [0 1 2])
     """
-    from scipy.integrate import odeint
-
     derivative, *jacobian = functions_of(f, "lsode", "x, t", session)
     initial, times, stops = (flat(each, "lsode").real for each in (x0, t, critical))
     if not times.size or not initial.size:
         raise OctaveError("lsode: X_0 and T must not be empty")
-    settings = _solver_options(
-        current_options(session, "lsode", _DEFAULTS), np.sign(times[-1] - times[0])
-    )
-    if settings["atol"].size not in (1, initial.size):
+    options = current_options(session, "lsode", _DEFAULTS)
+    if flat(options["absolute tolerance"]).size not in (1, initial.size):
         raise OctaveError("lsode: inconsistent sizes for state and absolute tolerance matrices")
     latest = float(times[0])
 
@@ -139,20 +237,18 @@ def lsode(
             raise OctaveError("lsode: inconsistent sizes for state and Jacobian matrices")
         return matrix.real
 
-    if jacobian and "ml" not in settings:
-        settings["Dfun"] = partials
-    if np.isnan(times).any():
-        raise OctaveError("lsode: the times must not be NaN")
+    solve = _stiff if options["integration method"] == "stiff" else _non_stiff
     rows, state = [initial[None]], initial
     for leg in legs(times, stops, "lsode"):
-        barrier = leg[-1:] if leg[-1] in stops else None
         with warnings.catch_warnings(action="ignore"):
-            found, report = odeint(slope, state, leg, tcrit=barrier, full_output=True, **settings)
-        if leg[0] != leg[-1] and "successful" not in report["message"]:
-            code, message = next(v for k, v in _FAULTS.items() if report["message"].startswith(k))
+            found, code = solve(
+                slope, partials if jacobian else None, state, leg, leg[-1] in stops, options
+            )
+        if code != _SOLVED:
+            message = dict(_FAULTS.values()).get(code, _FAULTS[""][1]).format(latest)
             if nargout < 2:
-                raise OctaveError(f"lsode: {message.format(latest)}")
-            return EMPTY, code, message.format(latest)
-        rows.append(found[1:-1])
+                raise OctaveError(f"lsode: {message}")
+            return EMPTY, code, message
+        rows.append(found[:-1])
         state = found[-1]
-    return np.concatenate(rows), 2, "successful exit"
+    return np.concatenate(rows), _SOLVED, "successful exit"

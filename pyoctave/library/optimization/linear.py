@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import warnings
+from sys import float_info
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import optimize
@@ -17,8 +19,43 @@ from pyoctave.values.convert import column
 from pyoctave.values.kinds import is_empty
 from pyoctave.values.model import EMPTY, NA, Array, Value
 
+if TYPE_CHECKING:
+    from pyoctave.runtime.interpreter import Interpreter
+
 _GLPK_ERRORS = {0: 0, 1: 8, 2: 10, 3: 11, 4: 5}  # by SciPy's status
+_GLPK_VERDICTS = {2: 4.0, 3: 6.0}  # infeasible and unbounded, which only the presolver calls errors
 _EXIT_FLAGS = {0: 1, 1: 0, 2: -2, 3: -3, 4: -4}
+_MOST = 2.0**31 - 1
+_METHODS = {"dual-simplex": "highs-ds", "interior-point": "highs-ipm"}
+
+_PRIMAL, _DUAL = {"simplex_strategy": 4}, {"simplex_strategy": 1}
+_TEXTBOOK = {
+    "simplex_dual_edge_weight_strategy": "dantzig",
+    "simplex_primal_edge_weight_strategy": 0,
+}
+# GLPK's choices that HiGHS has too, the default first, with HiGHS's options for each.
+_CHOICES: dict[str, dict[float, dict[str, Any]]] = {
+    "branch": {4: {}, 5: {}},
+    "btrack": {4: {}},
+    "dual": {1: _PRIMAL, 2: _DUAL, 3: _DUAL},
+    "lpsolver": {1: {"method": "highs-ds"}, 2: {"method": "highs-ipm"}},
+    "msglev": {1: {}, 0: {}, 2: {}, 3: {}},
+    "objll": {-float_info.max: {}, -np.inf: {}},
+    "objul": {float_info.max: {}, np.inf: {}},
+    "outdly": {0: {}},
+    "outfrq": {200: {}},
+    "price": {34: {}, 17: _TEXTBOOK},
+    "rtest": {34: {}},
+    "save": {0: {}},
+    "scale": {16: {"simplex_scale_strategy": 2}, 128: {}, 0: {"simplex_scale_strategy": 0}},
+    "tolpiv": {1e-9: {}},
+}
+_TOLERANCES = {
+    "tolbnd": ("primal_feasibility_tolerance", 1e-7),
+    "toldj": ("dual_feasibility_tolerance", 1e-7),
+    "tolint": ("mip_feasibility_tolerance", 1e-6),
+    "tolobj": ("mip_rel_gap", 1e-7),
+}
 
 
 def bounds(lower: Value, upper: Value, n: int, who: str, least: float = -np.inf) -> Array:
@@ -28,7 +65,7 @@ def bounds(lower: Value, upper: Value, n: int, who: str, least: float = -np.inf)
         if not is_empty(given):
             if flat(given, who).size != n:
                 raise OctaveError(f"{who}: {name} must be a real valued {n} by 1 column vector")
-            table[:, side] = flat(given)
+            table[:, side] = reals(given, who).ravel("F")
     return table
 
 
@@ -51,16 +88,36 @@ def _letters(given: Value, allowed: str, count: int, name: str) -> Array:
     return np.array(list(letters), "U1")
 
 
-def _solver_options(parameters: Value) -> dict[str, Any]:
-    """GLPK's limits. Its other parameters steer a particular simplex code, not the answer."""
-    if type(parameters) is not dict and not is_empty(parameters):
-        raise OctaveError("glpk: PARAM must be a structure")
-    given = Options(parameters, "glpk")
-    for name in ("objll", "objul", "save"):
-        if given.number(name, 0.0):
-            raise unsupported("glpk", f"the parameter {name}")
-    most = int(given.number("itlim", 2.0**31 - 1))
-    return {"maxiter": most, "time_limit": given.number("tmlim") / 1000}
+def _tolerance(given: Options, name: str, default: float) -> float:
+    if not 0 < (tolerance := given.number(name, default)) < 1:
+        raise OctaveError(f"{given.who}: {name} must be between 0 and 1")
+    return max(tolerance, 1e-10)  # the least that HiGHS takes
+
+
+def _limit(given: Options, name: str) -> float:
+    if not (limit := given.number(name)) >= 0:
+        raise OctaveError(f"{given.who}: {name} must not be negative")
+    return min(limit, _MOST)
+
+
+def _solver_options(given: Options, has_integers: bool) -> dict[str, Any]:
+    """GLPK's parameters as HiGHS's options, and the method."""
+    options: dict[str, Any] = {
+        "maxiter": int(_limit(given, "itlim")),
+        "time_limit": _limit(given, "tmlim") / 1000,
+        "presolve": bool(given.number("presol", 1.0)),
+    }
+    for name, choices in _CHOICES.items():
+        if (choice := given.number(name, float(next(iter(choices))))) not in choices:
+            raise unsupported("glpk", f"PARAM.{name} = {choice:g}")
+        options |= choices[choice]
+    for name, (option, default) in _TOLERANCES.items():
+        options[option] = _tolerance(given, name, default)
+    return options | _DUAL | {"method": "highs"} if has_integers else options
+
+
+def _summary(result: Any) -> str:
+    return f"{result.message}\n{result.nit} iterations\n"
 
 
 @builtin("glpk")
@@ -74,6 +131,8 @@ def glpk(
     variable_kinds: Value = EMPTY,
     sense: Value = EMPTY,
     parameters: Value = EMPTY,
+    *,
+    session: Interpreter,
 ) -> Value:
     """[x, fmin, errnum, extra] = glpk (c, A, b)
     [x, fmin, errnum, extra] = glpk (c, A, b, lb, ub, ctype, vartype, sense, param)
@@ -81,7 +140,10 @@ def glpk(
     Minimize c'*x, or maximize it if sense is -1, with lb <= x <= ub; lb is 0 unless given. A letter
     of ctype for each row makes A*x equal to b (S), at most b (U), at least b (L), between -b and b
     (D) or free (F). vartype marks each variable as continuous (C) or integer (I). errnum is 0 on
-    success, 10 if infeasible and 11 if unbounded.
+    success, 8 or 9 at a limit, 10 if infeasible and 11 if unbounded. The fields of param are itlim,
+    tmlim (in milliseconds), lpsolver (2 for an interior point method), dual (2 or 3 for the dual
+    simplex method), presol, price (17 for textbook pricing), scale (0 for none), msglev (2 or 3 to
+    print a summary) and the tolerances tolbnd, toldj, tolint and tolobj.
 
     Example: glpk ([10; 6], [1 1; 10 4], [100; 600], [0; 0], [], "UU", "CC", -1)
     """
@@ -94,16 +156,30 @@ def glpk(
     if abs(sign) != 1:
         raise OctaveError("glpk: SENSE must be 1 or -1")
     equal, below, above = (np.isin(kinds, list(letters)) for letters in ("S", "UD", "LD"))
-    result = optimize.linprog(
-        sign * costs,
-        np.vstack([matrix[below], -matrix[above]]),
-        np.append(limits[below], np.where(kinds == "D", limits, -limits)[above]),
-        matrix[equal],
-        limits[equal],
-        bounds(lower, upper, n, "glpk", 0),
-        integrality=whole,
-        options=_solver_options(parameters),
-    )
+    if type(parameters) is not dict and not is_empty(parameters):
+        raise OctaveError("glpk: PARAM must be a structure")
+    given = Options(parameters, "glpk")
+    options = _solver_options(given, bool(whole.any()))
+    # SciPy hands the options that it does not know on to HiGHS, with a warning.
+    with warnings.catch_warnings(action="ignore", category=optimize.OptimizeWarning):
+        result = optimize.linprog(
+            sign * costs,
+            np.vstack([matrix[below], -matrix[above]]),
+            np.append(limits[below], np.where(kinds == "D", limits, -limits)[above]),
+            matrix[equal],
+            limits[equal],
+            bounds(lower, upper, n, "glpk", 0),
+            method=options.pop("method"),
+            integrality=whole,
+            options=options,
+        )
+    if given.number("msglev", 1.0) > 1:
+        session.console.write(_summary(result))
+    code, status = _GLPK_ERRORS[result.status], 5.0 if result.success else -1.0
+    if result.message.startswith("Time limit"):
+        code = 9
+    elif result.status in _GLPK_VERDICTS and not options["presolve"]:
+        code, status = (12, status) if whole.any() else (0, _GLPK_VERDICTS[result.status])
     x, duals, value = np.full(n, NA), np.full(limits.size, NA), NA
     if result.success:
         x, duals = np.where(whole, result.x.round(), result.x) + 0.0, np.zeros(limits.size)
@@ -117,11 +193,8 @@ def glpk(
             duals[above] -= marginals[below.sum() :]
         reduced = sign * (result.lower.marginals + result.upper.marginals) if result.success else x
         extra = {"lambda": column(duals), "redcosts": column(reduced + 0.0)}
-    extra |= {
-        "time": float(int(perf_counter() - started)),
-        "status": 5.0 if result.success else -1.0,
-    }
-    return x[:, None], value, _GLPK_ERRORS[result.status], extra
+    extra |= {"time": float(int(perf_counter() - started)), "status": status}
+    return x[:, None], value, code, extra
 
 
 @builtin("linprog")
@@ -134,23 +207,33 @@ def linprog(
     lower: Value = EMPTY,
     upper: Value = EMPTY,
     options: Value = None,
+    *,
+    session: Interpreter,
 ) -> Value:
     """x = linprog (f, A, b)
     [x, fval, exitflag, output, lambda] = linprog (f, A, b, Aeq, beq, lb, ub, options)
 
     Minimize f'*x subject to A*x <= b, Aeq*x = beq and lb <= x <= ub; [] leaves one out. exitflag is
-    1 on success, 0 at the limit MaxIter, -2 if infeasible and -3 if unbounded.
+    1 on success, 0 at the limit, -2 if infeasible and -3 if unbounded. Options: MaxIter, TolFun,
+    TolCon, Display and Algorithm, which is "dual-simplex" or "interior-point".
 
     Example: linprog ([-1; -2], [1 1], 4, [], [], [0; 0], [3; 3])
     """
-    costs = reals(f, "linprog").ravel("F")
+    costs, settings = reals(f, "linprog").ravel("F"), Options(options, "linprog")
     result = optimize.linprog(
         costs,
         *linear_rows(a, b, costs.size, "linprog"),
         *linear_rows(a_equal, b_equal, costs.size, "linprog"),
         bounds(lower, upper, costs.size, "linprog"),
-        options={"maxiter": int(Options(options, "linprog").number("MaxIter", 2.0**31 - 1))},
+        method=_METHODS[settings.algorithm()],
+        options={
+            "maxiter": int(_limit(settings, "MaxIter")),
+            "dual_feasibility_tolerance": _tolerance(settings, "TolFun", 1e-7),
+            "primal_feasibility_tolerance": _tolerance(settings, "TolCon", 1e-7),
+        },
     )
+    if settings.shows_ending(result.success):
+        session.console.write(_summary(result))
     output = {"iterations": float(result.nit), "message": str(result.message)}
     if not result.success:
         return EMPTY, EMPTY, _EXIT_FLAGS[result.status], output, EMPTY

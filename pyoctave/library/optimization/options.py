@@ -6,7 +6,7 @@ from math import inf
 from sys import float_info
 from typing import TYPE_CHECKING
 
-from pyoctave.errors import OctaveError, invalid_call, warn
+from pyoctave.errors import OctaveError, invalid_call, unsupported, warn
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, text
 from pyoctave.values.kinds import is_char, is_empty
@@ -56,6 +56,15 @@ _MATLAB_NAMES = {
     "specifyconstraintgradient": "GradConstr",
 }
 
+# The names that describe what each solver does, its default first.
+_ALGORITHMS = {
+    "fmincon": ("sqp", "active-set"),
+    "fminunc": ("quasi-newton", "trust-region"),
+    "fsolve": ("trust-region-dogleg", "trust-region"),
+    "linprog": ("dual-simplex", "interior-point"),
+    "lsqcurvefit": ("trust-region-reflective", "levenberg-marquardt"),
+}
+
 
 class Options:
     """A user's options structure, read with a solver's defaults behind it."""
@@ -84,6 +93,17 @@ class Options:
 
     def is_on(self, name: str) -> bool:
         return self.values.get(name) is True or self.word(name) == "on"
+
+    def algorithm(self) -> str:
+        known = _ALGORITHMS[self.who]
+        if (word := self.word("Algorithm", known[0])) not in known:
+            raise unsupported(self.who, f'an Algorithm other than "{known[0]}" or "{known[1]}"')
+        return word
+
+    def shows_ending(self, has_converged: bool) -> bool:
+        """Whether the Display option asks for a message about why the solver stopped."""
+        display = self.word("Display").removesuffix("-detailed")
+        return display in ("iter", "final") or (display == "notify" and not has_converged)
 
 
 def _set_fields(options: dict[str, Value]) -> dict[str, Value]:
@@ -159,7 +179,7 @@ def optimoptions(solver: Value, *pairs: Value) -> Value:
     options = optimoptions (old, name, value, ...)
 
     MATLAB's way to make an options structure. It takes optimset's names and MATLAB's newer ones,
-    such as MaxIterations and SpecifyObjectiveGradient. Each solver has one Algorithm.
+    such as MaxIterations and SpecifyObjectiveGradient.
 
     Example: optimoptions (@fminunc, "SpecifyObjectiveGradient", true)
     """
@@ -174,4 +194,6 @@ def optimoptions(solver: Value, *pairs: Value) -> Value:
         options[standard] = ("off", "on")[value] if type(value) is bool else value
         if spelled.lower() == "specifyobjectivegradient":
             options["Jacobian"] = options[standard]
+    if (who := getattr(solver, "name", solver)) in tuple(_ALGORITHMS):
+        Options(options, who).algorithm()
     return options

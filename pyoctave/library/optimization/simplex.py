@@ -141,7 +141,7 @@ def fminsearch(
         how = simplex.move()
     if stopped:
         flag, message = -1, "Stopped by OutputFcn\n"
-    if display in ("iter", "final") or (display == "notify" and flag != 1):
+    if settings.shows_ending(flag == 1):
         write(message)
     x = simplex.vertices[0]
     is_stopped(x, "done")

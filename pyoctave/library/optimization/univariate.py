@@ -58,7 +58,7 @@ class Progress:
             self.objective.session.console.write(line % fields)
 
     def conclude(self, verdict: str, info: int) -> None:
-        if self.display in ("iter", "final") or (self.display == "notify" and info != 1):
+        if self.objective.options.shows_ending(info == 1):
             self.objective.session.console.write(verdict)
 
     def output(self, algorithm: str) -> dict[str, Value]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call, unsupported
+from pyoctave.library.numerical import flat
 from pyoctave.library.quadrature.cubature import POINTS, Accuracy, Estimate, integrate, stretch
 from pyoctave.library.quadrature.single import (
     accuracy_of,
@@ -18,16 +19,19 @@ from pyoctave.library.quadrature.single import (
     warn_if_inaccurate,
     with_parameters,
 )
+from pyoctave.runtime.handles import DirectHandle
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number, text
 from pyoctave.values.convert import simplify
-from pyoctave.values.kinds import is_empty, is_numeric
-from pyoctave.values.model import EMPTY, Array, Value
+from pyoctave.values.kinds import is_empty, is_numeric, shape_of
+from pyoctave.values.model import EMPTY, Array, Function, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
 
 _MOST_POINTS = 5e6
+_MOST_INTERVALS = 650  # in each of the integrals that make up an iterated one
+_OWN_RULE = ("quadcc", "quadgk", "quadl")  # what these do in one dimension, `Region` does in all
 
 
 class Region:
@@ -57,23 +61,55 @@ class Region:
             shape
         )
 
+    def _coordinate(self, u: Array, before: Sequence[Array]) -> tuple[Array, Array]:
+        """The next variable at fractions of its range, and its derivative by them."""
+        axis = len(before)
+        lower, upper = (
+            self._evaluate(limit, before) if callable(limit) else limit
+            for limit in self.limits[2 * axis : 2 * axis + 2]
+        )
+        return stretch(u, lower, upper, self.softens)
+
     def integrate(
         self, function: Callable[..., Value], accuracy: Accuracy, most: float
     ) -> Estimate:
+        """By tiles, which are halved along any axis."""
+
         def integrand(coordinates: list[Array]) -> Array:
             points: list[Array] = []
             weights = np.ones(1)
-            for axis, u in enumerate(coordinates):
-                lower, upper = (
-                    self._evaluate(limit, points) if callable(limit) else limit
-                    for limit in self.limits[2 * axis : 2 * axis + 2]
-                )
-                x, slope = stretch(u, lower, upper, self.softens)
+            for u in coordinates:
+                x, slope = self._coordinate(u, points)
                 points, weights = [*points, x], weights * slope
-            values = self._evaluate(function, points) * weights
-            return np.where(np.isinf(values), 0, values)[..., None]
+            return _without_poles(self._evaluate(function, points) * weights)
 
         return integrate(integrand, (2,) * self.dimensions, accuracy, most)
+
+    def iterate(
+        self, function: Callable[..., Value], accuracy: Accuracy, *fixed: Array
+    ) -> Estimate:
+        """By one variable at a time: the next after those that are fixed."""
+        inner_errors = [0.0]
+
+        def inner(point: Array) -> Array:
+            found = self.iterate(function, accuracy, *fixed, point)
+            if (found.error > accuracy.allowed(found.value)).any():
+                inner_errors.append(found.error.max())
+            return found.value
+
+        def integrand(coordinates: list[Array]) -> Array:
+            x, slope = self._coordinate(coordinates[0], fixed)
+            if len(fixed) + 1 == self.dimensions:
+                return _without_poles(self._evaluate(function, [*fixed, x]) * slope)
+            values = np.array([inner(point) for point in x.reshape(-1, 1)])
+            return _without_poles(values.reshape(x.shape) * slope)
+
+        found = integrate(integrand, (2,), accuracy, _MOST_INTERVALS)
+        return found._replace(error=found.error + max(inner_errors))
+
+
+def _without_poles(values: Array) -> Array:
+    return np.where(np.isinf(values), 0, values)[..., None]
 
 
 def _over_region(
@@ -88,9 +124,8 @@ def _over_region(
         raise invalid_call(who)
     f, limits = arguments[0], arguments[1 : count + 1]
     settings = settings_of(who, arguments[count + 1 :], vectorized=True, **defaults)
-    if text(settings.get("method", "auto"), f"{who}: METHOD must be a string").lower() not in (
-        *("auto", "tiled", "iterated"),
-    ):
+    method = text(settings.get("method", "auto"), f"{who}: METHOD must be a string").lower()
+    if method not in ("auto", "tiled", "iterated"):
         raise OctaveError(f"{who}: unrecognized method '{settings['method']}'")
     if is_set(settings.get("failureplot", False)):
         raise unsupported(who, "FailurePlot")
@@ -100,7 +135,11 @@ def _over_region(
     accuracy = accuracy_of(who, settings["abstol"], settings["reltol"], *limits)
     most = number(settings.get("maxfunevals", np.inf), f"{who}: MaxFunEvals must be a scalar")
     most = min(most, _MOST_POINTS / POINTS**region.dimensions)
-    estimate = region.integrate(with_parameters(session, f), accuracy, most)
+    function = with_parameters(session, f)
+    if method == "iterated":
+        estimate = region.iterate(function, accuracy)
+    else:
+        estimate = region.integrate(function, accuracy, most)
     if nargout < 2:
         warn_if_inaccurate(who, estimate, accuracy)
     return estimate.value, estimate.error, estimate.rounds
@@ -113,7 +152,8 @@ def integral2(*arguments: Value, nargout: int, session: Interpreter) -> Value:
 
     The integral of f (x, y), where the limits of y may be functions of x, and any may be infinite.
     Options: "AbsTol", "RelTol", and "Vectorized", which is false if f takes one point at a time.
-    Every "Method" is served by the same adaptive rule.
+    The "Method" is "tiled", which "auto" chooses, or "iterated": slower for a smooth f, but better
+    for one that jumps.
 
     Example: integral2 (@(x, y) x .* y, 0, 1, 0, @(x) x)
     """
@@ -146,15 +186,37 @@ def quad2d(*arguments: Value, nargout: int, session: Interpreter) -> Value:
     return _over_region("quad2d", arguments, 4, nargout, session, **defaults)
 
 
+def _nested(
+    function: Callable[..., Value], integrator: Function, limits: Sequence[Value], *tolerance: Value
+) -> Value:
+    """Integrate by a function of the user's choice, with the first variable innermost."""
+
+    def inner(*outer: Value) -> Callable[..., Value]:
+        return lambda *points: function(*points, *outer)
+
+    def integrand(nargout: int, points: Value) -> Value:
+        if len(limits) == 2:
+            return function(points)
+        found = [
+            flat(_nested(inner(point), integrator, limits[:-2], *tolerance))
+            for point in flat(points).tolist()
+        ]
+        return simplify(np.array(found).reshape(shape_of(points), order="F"))
+
+    return integrator(1, DirectHandle("integrand", integrand), *limits[-2:], *tolerance)
+
+
 def _over_box(who: str, arguments: Sequence[Value], count: int, session: Interpreter) -> Value:
     if len(arguments) <= count:
         raise invalid_call(who)
     tolerance, integrator, *_ = *arguments[count + 1 :], EMPTY, EMPTY
-    region = Region(who, arguments[1 : count + 1], session)
-    name = integrator if isinstance(integrator, str) else getattr(integrator, "name", "")
-    region.vectorized = int(name not in ("quad", "quadv"))
-    accuracy = accuracy_of(who, 1e-6 if is_empty(tolerance) else tolerance, 0.0)
+    tolerance, limits = 1e-6 if is_empty(tolerance) else tolerance, arguments[1 : count + 1]
+    region, accuracy = Region(who, limits, session), accuracy_of(who, tolerance, 0.0)
     function = with_parameters(session, arguments[0], *arguments[count + 3 :])
+    name = integrator if isinstance(integrator, str) else getattr(integrator, "name", "")
+    if not is_empty(integrator) and name not in _OWN_RULE:
+        return _nested(function, session.function(integrator), limits, tolerance)
+    region.vectorized = 1
     estimate = region.integrate(function, accuracy, _MOST_POINTS / POINTS**region.dimensions)
     warn_if_inaccurate(who, estimate, accuracy)
     return estimate.value
@@ -166,7 +228,8 @@ def dblquad(*arguments: Value, session: Interpreter) -> Value:
     q = dblquad (f, xa, xb, ya, yb, tol, quadf, p1, p2, ...)
 
     The integral of f (x, y, p1, p2, ...) over a rectangle, to within tol (1e-6). f takes a vector x
-    and a scalar y; if quadf is @quad or @quadv, x is a scalar too.
+    and a scalar y. quadf (g, a, b, tol) integrates over each variable; for @quad or @quadv, x is a
+    scalar too.
 
     Example: dblquad (@(x, y) x * y, 0, 1, 0, 2)
     """

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyoctave.errors import warn
+from pyoctave.errors import OctaveError, warn
 from pyoctave.library.keyword_options import current_options, declare_keyword_options
 from pyoctave.library.numerical import flat, in_precision_of
 from pyoctave.library.quadrature.single import accuracy_of, is_set, limit_of, with_parameters
@@ -96,6 +96,8 @@ def quad(
 
     relative = relative if absolute else max(relative, 50 * float_info.epsilon)
     points = flat(singular, "quad").real
+    if points.size and not (isfinite(lower) and isfinite(upper)):
+        raise OctaveError("quad: singularities not allowed on infinite intervals")
     value, error, report, status = _quadpack(integrand, lower, upper, points, absolute, relative)
     if is_undefined:
         value, error, status = np.nan, np.nan, 2

@@ -17,9 +17,13 @@ from pyoctave.values.products import as_sparse
 _SMALL = 100  # up to this order, full storage is quicker
 
 
-def sparse_lu(a: Sparse, threshold: Value, as_vectors: bool, nargout: int) -> Value:
+def sparse_lu(
+    a: Sparse, threshold: Value | None, as_vectors: bool, nargout: int, settings: dict[str, float]
+) -> Value:
+    """SuperLU has one threshold for its pivots, so it gets the stricter of the two."""
     matrix = as_sparse(a)
-    limits = doubles(threshold, "lu").real.ravel()
+    usual = np.array([settings["piv_tol"], settings["sym_tol"]])
+    limits = usual if threshold is None else doubles(threshold, "lu").real.ravel()
     if len(limits) not in (1, 2):
         raise OctaveError("lu: THRESH must be a 2-element vector")
     if nargout < 4:
@@ -31,7 +35,8 @@ def sparse_lu(a: Sparse, threshold: Value, as_vectors: bool, nargout: int) -> Va
     scales = abs(matrix).sum(axis=1) if nargout > 4 else np.ones(a.shape[0])
     scales[scales == 0] = 1
     scaled = csc_array(diags_array(1 / scales) @ matrix)
-    lower, upper, rows, columns = _factor(scaled, limits[0], nargout > 3)
+    reorder = nargout > 3 and bool(settings["autoamd"])
+    lower, upper, rows, columns = _factor(scaled, limits.max(), reorder)
     if nargout < 2:
         strict = csc_array(tril(lower, -1))
         strict.resize(a.shape)

@@ -8,13 +8,14 @@ import numpy as np
 from scipy.sparse import csgraph, diags_array
 from scipy.sparse.linalg import splu
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import OctaveError, unsupported
 from pyoctave.library.linalg.operands import not_square
 from pyoctave.library.sparse.building import pattern_of
 from pyoctave.runtime.registry import builtin
+from pyoctave.values.arguments import number
 from pyoctave.values.convert import doubles
 from pyoctave.values.kinds import is_empty
-from pyoctave.values.model import Array, Value
+from pyoctave.values.model import EMPTY, Array, Value
 
 
 def graph_of(value: Value, who: str, square: bool = False) -> Any:
@@ -35,21 +36,66 @@ def minimum_degree(graph: Any) -> Array:
     return splu(dominant, "MMD_AT_PLUS_A", 0, options=options).perm_c.argsort()
 
 
-def declare_ordering(name: str, by_columns: bool, constraint_place: int | None = None) -> None:
-    """`constraint_place` is where the classes are among the further arguments, if it takes any."""
+_KNOBS = {"lu": 0.0, "rows": 10.0, "dense": 10.0, "aggressive": 1.0, "print": 0.0}
+
+
+def _knobs(given: Value, names: list[str], who: str) -> dict[str, float]:
+    """The tuning parameters."""
+    if who == "amd" and not is_empty(given):
+        if type(given) is not dict:
+            raise OctaveError("amd: OPTS argument must be a scalar structure")
+        complaint = "amd: the fields of OPTS must be scalars"
+        knobs = _KNOBS | {name: number(given[name], complaint) for name in names if name in given}
+    else:
+        knobs = _KNOBS | dict(zip(names, doubles(given, who).real.ravel().tolist()))
+    if knobs["lu"]:
+        raise unsupported(who, "an order for LU alone (KNOBS(1))")
+    if knobs["print"]:
+        raise unsupported(who, "printing statistics")
+    if not knobs["aggressive"] and who != "amd":  # whose help calls that the default
+        raise unsupported(who, "switching aggressive absorption off")
+    return knobs
+
+
+def _is_dense(counts: Array, knob: float, length: int) -> Array:
+    return (counts > max(16, knob * length**0.5)) & (knob >= 0)
+
+
+def _fill_reducing(graph: Any, by_columns: bool, knobs: dict[str, float]) -> Array:
+    """Dense rows are left out of account, and dense columns come last."""
+    if not by_columns:
+        graph = (graph + graph.T).astype(bool).astype(float)
+    is_dense = _is_dense(graph.sum(axis=0), knobs["dense"], min(graph.shape))
+    kept = np.flatnonzero(~is_dense)
+    part = graph[:, kept]
+    if by_columns:
+        part = part[np.flatnonzero(~_is_dense(part.sum(axis=1), knobs["rows"], graph.shape[1])), :]
+    order = minimum_degree(part.T @ part if by_columns else part[kept, :])
+    return np.append(kept[order], np.flatnonzero(is_dense))
+
+
+def declare_ordering(name: str, by_columns: bool, knobs: str, class_place: int = 0) -> None:
+    """`class_place` is where the classes are among the further arguments, if it takes any."""
     effect = "s(:, p) has sparser LU and QR" if by_columns else "s(p, p) has sparser Cholesky"
+    holder = (
+        "the field dense of KNOBS"
+        if name == "amd"
+        else f"KNOBS({knobs.split().index('dense') + 1})"
+    )
     classes = " A last argument numbers the columns, and lower numbers come first."
     text = (
-        f"p = {name} (s, ...)\n\nA minimum degree order: {effect} factors than S. Tuning "
-        f"parameters are accepted, but the method needs none.{classes if constraint_place else ''}"
-        f"\n\nExample: {name} (sparse ([1 1 1; 1 1 0; 1 0 1]))"
+        f"p = {name} (s)\np = {name} (s, knobs{', ...' * bool(class_place)})\n\nA minimum degree"
+        f" order: {effect} factors than S. Columns with more than 16 nonzeros, and more than"
+        f" {holder} (10) times the square root of the order, come last."
+        f"{' The knob before it leaves dense rows out of account.' * by_columns}"
+        f"{classes * bool(class_place)}\n\nExample: {name} (sparse ([1 1 1; 1 1 0; 1 0 1]))"
     )
 
     @builtin(name, help=text)
-    def ordering(s: Value, *options: Value) -> Value:
+    def ordering(s: Value, tuning: Value = EMPTY, *options: Value) -> Value:
         graph = graph_of(s, name, square=not by_columns)
-        order = minimum_degree(graph.T @ graph if by_columns else graph)
-        if constraint_place and len(options) > constraint_place and not is_empty(options[-1]):
+        order = _fill_reducing(graph, by_columns, _knobs(tuning, knobs.split(), name))
+        if class_place and len(options) >= class_place and not is_empty(options[-1]):
             classes = doubles(options[-1], name).ravel()
             if classes.size != order.size:
                 raise OctaveError(f"{name}: CMEMBER must be of length equal to #cols of A")
@@ -57,11 +103,11 @@ def declare_ordering(name: str, by_columns: bool, constraint_place: int | None =
         return order + 1.0
 
 
-declare_ordering("amd", False)
-declare_ordering("symamd", False)
-declare_ordering("csymamd", False, 2)
-declare_ordering("colamd", True)
-declare_ordering("ccolamd", True, 1)
+declare_ordering("amd", False, "dense aggressive")
+declare_ordering("symamd", False, "dense print")
+declare_ordering("csymamd", False, "dense aggressive print", 2)
+declare_ordering("colamd", True, "rows dense print")
+declare_ordering("ccolamd", True, "lu rows dense aggressive print", 1)
 
 
 @builtin("colperm")

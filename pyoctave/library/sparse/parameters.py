@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import OctaveError, warn
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import number
 from pyoctave.values.convert import char_matrix, column, doubles
@@ -40,6 +40,12 @@ class Parameters:
         self.values = dict(_DEFAULTS)
 
 
+def _change(settings: dict[str, float], changes: dict[str, float]) -> None:
+    if changes.get("spumoni"):
+        warn("spparms: the solvers of pyoctave print no reports, whatever spumoni is")
+    settings.update(changes)
+
+
 @builtin("spparms")
 def spparms(
     key: Value | None = None, value: Value | None = None, *, nargout: int, session: Interpreter
@@ -52,9 +58,9 @@ def spparms(
     spparms ("default")
     spparms ("tight")
 
-    Show, get or set the parameters of sparse algebra. "piv_tol" is the pivoting threshold of lu,
-    and "bandden" the density at which matrix_type calls a matrix banded. The others tune libraries
-    that pyoctave does not use, and are only remembered.
+    Show, get or set the parameters of sparse algebra. The larger of "piv_tol" and "sym_tol" is the
+    pivoting threshold of lu, which reorders columns unless "autoamd" is 0. "bandden" is the density
+    at which matrix_type calls a matrix banded. As in Octave, the others change no result.
 
     Example: spparms ("piv_tol")
     """
@@ -67,7 +73,7 @@ def spparms(
         numbers = doubles(key, "spparms").real.ravel().tolist()
         if len(numbers) > len(settings):
             raise OctaveError("spparms: too many elements in vector VALS")
-        settings.update(zip(_DEFAULTS, numbers))
+        _change(settings, dict(zip(_DEFAULTS, numbers)))
     elif key.lower() in _PRESETS:
         settings.update(_PRESETS[key.lower()])
     elif key.lower() not in settings:
@@ -75,5 +81,9 @@ def spparms(
     elif value is None:
         return settings[key.lower()]
     else:
-        settings[key.lower()] = number(value, "spparms: second argument must be a real scalar")
+        amount = number(value, "spparms: second argument must be a real scalar")
+        if key.lower() == "umfpack":
+            warn("spparms: request to disable umfpack solvers ignored")
+        else:
+            _change(settings, {key.lower(): amount})
     return None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyoctave.errors import OctaveError, invalid_call, warn
+from pyoctave.errors import OctaveError, invalid_call, unsupported, warn
 from pyoctave.library.linalg.eigenvalues import eigensystem, pencil_eigensystem
 from pyoctave.library.linalg.maps import Map, caller, divider, is_function, multiplier
 from pyoctave.library.linalg.operands import diagonal_of, flags, matrix_of, not_square
@@ -225,6 +225,8 @@ def eigs(a: Value, *rest: Value, nargout: int, session: Interpreter) -> Value:
     count, order = problem.count, problem.order
     basis_size = int(problem.setting("p", min(max(2 * count + 1, 20), order - 1)))
     tiny = basis_size >= order or count >= order - 2 or 2 * count >= order  # too small for ARPACK
+    if not tiny and problem.setting("disp", 0):
+        raise unsupported("eigs", "showing the iterations (OPTS.disp)")
     if problem.b is not None and not tiny and problem.shift is None and not _is_definite(problem.b):
         raise OctaveError("eigs: The matrix B is not positive definite")
     if tiny or (order <= _SMALL and not {"maxit", "v0"} & problem.options.keys()):

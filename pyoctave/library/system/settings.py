@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pyoctave.errors import OctaveError
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, text
-from pyoctave.values.model import Value
+from pyoctave.values.model import Diagonal, Permutation, Range, Value
 
 if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
@@ -35,7 +35,8 @@ def _checked(name: str, value: Value) -> Value:
     return float(count)
 
 
-def declare_setting(name: str, default: Value, what: str) -> None:
+def declare_setting(name: str, default: Value, what: str, form: type | None = None) -> None:
+    """`form` is the compact form of values that the setting allows, if it is about one."""
     _DEFAULTS[name] = default
     forms = f'value = {name} ()\nold = {name} (value)\nold = {name} (value, "local")'
 
@@ -52,14 +53,19 @@ def declare_setting(name: str, default: Value, what: str) -> None:
             return old
         if scope is not None and text(scope, f'{name}: second argument must be "local"') != "local":
             raise OctaveError(f'{name}: second argument must be "local"')
-        changed[name] = _checked(name, value)
+
+        def change(new: Value) -> None:
+            changed[name] = new
+            if form:
+                session.lookup.allow_compact(form, new)
+
+        change(_checked(name, value))
         if scope is not None:
-            session.frame.on_exit(lambda: changed.update({name: old}))
+            session.frame.on_exit(lambda: change(old))
         return old if nargout else None
 
 
 _NO_PAGER = "pyoctave has no pager, so this only keeps the value."
-_OWN_STORAGE = "pyoctave chooses how to store values, so this only keeps the value."
 _NO_DUMP = "pyoctave never dumps the workspace, so this only keeps the value."
 
 declare_setting("save_default_options", "-text", "The options that `save` starts from.")
@@ -92,13 +98,19 @@ declare_setting(
 )
 declare_setting("octave_core_file_name", "octave-workspace", f"The file for a dump. {_NO_DUMP}")
 declare_setting("octave_core_file_options", "-binary", f"The options for a dump. {_NO_DUMP}")
-declare_setting("optimize_range", True, f"Whether ranges are stored in short form. {_OWN_STORAGE}")
+declare_setting("optimize_range", True, "Whether new ranges are stored in short form.", Range)
 declare_setting(
-    "optimize_diagonal_matrix", True, f"Whether only a diagonal is stored. {_OWN_STORAGE}"
+    "optimize_diagonal_matrix", True, "Whether functions give diagonal matrices as such.", Diagonal
 )
 declare_setting(
-    "optimize_permutation_matrix", True, f"Whether only a permutation is stored. {_OWN_STORAGE}"
+    "optimize_permutation_matrix",
+    True,
+    "Whether functions give permutation matrices as such.",
+    Permutation,
 )
 declare_setting(
-    "optimize_subsasgn_calls", True, f"Whether `subsasgn` methods work in place. {_OWN_STORAGE}"
+    "optimize_subsasgn_calls",
+    True,
+    "Whether `subsasgn` methods may work in place. No result depends on it, so this only keeps the"
+    " value.",
 )
