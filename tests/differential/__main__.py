@@ -6,7 +6,7 @@ import sys
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from differential.deliberate import verdict
+from differential.deliberate import AS_IN_FULL, same_numbers, verdict
 from differential.outcomes import COUNTED_APART, DIFFERENCES
 from differential.running import SAMPLE, in_octave, in_pyoctave
 from differential.statements import Statement, statements
@@ -21,10 +21,17 @@ class Trial(NamedTuple):
 
 def trials(batch):
     texts = [statement.text for statement in batch]
-    for statement, text, expected, actual in zip(
-        batch, texts, in_octave(texts), in_pyoctave(texts), strict=True
-    ):
-        yield Trial(statement, expected, actual, verdict(statement.form, text, expected, actual))
+    outcomes = zip(batch, texts, in_octave(texts), in_pyoctave(texts), strict=True)
+    done = [
+        Trial(statement, expected, actual, verdict(statement.form, text, expected, actual))
+        for statement, text, expected, actual in outcomes
+    ]
+    doubtful = [place for place, trial in enumerate(done) if trial.kind in ("value", "size")]
+    second_opinions = in_octave([batch[place].in_full().text for place in doubtful])
+    for place, opinion in zip(doubtful, second_opinions, strict=True):
+        if same_numbers(batch[place].form, opinion, done[place].actual):
+            done[place] = done[place]._replace(kind=AS_IN_FULL)
+    return done
 
 
 def shrunk(found):
@@ -55,7 +62,7 @@ def show(found):
 
 def record_sample(done):
     """Keep what Octave gave for each statement, but for those on which pyoctave still differs."""
-    agreed = [trial for trial in done if trial.kind not in DIFFERENCES]
+    agreed = [trial for trial in done if trial.kind not in (*DIFFERENCES, AS_IN_FULL)]
     lines = [[each.statement.form, each.statement.text, each.expected] for each in agreed]
     SAMPLE.write_text("".join(json.dumps(line) + "\n" for line in lines))
 
@@ -69,7 +76,7 @@ def main():
     parser.add_argument("--record", action="store_true", help=f"write {SAMPLE.name}")
     options = parser.parse_args()
     batch = [each for each in statements(options.seed, options.count) if options.only in each.form]
-    done = list(trials(batch))
+    done = trials(batch)
     if options.record:
         record_sample(done)
     show(shrunk([trial for trial in done if trial.kind in options.show]))

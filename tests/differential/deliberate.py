@@ -21,29 +21,12 @@ class Rule(NamedTuple):
 NOT_FINITE = r"(NaN|Inf|single\(.*1e300)"
 PAGES = r"(reshape\(.*, |zeros\()\d, \d, \d\)"
 RULES = {
-    "sortrows-of-range": Rule("Octave loses the row", r"sortrows\(\(\S+:", r"^\x01\w+: 0 "),
     "sortrows-of-non-text": Rule(
         "Octave drops or ignores cells that hold no text", r"sortrows\(\{", pyoctave="error"
     ),
     "pages-mixed-up": Rule(
         "Octave mixes up the pages of an N-d array, where a matrix is needed",
         rf"(sortrows|strtrim|hist|int2str|num2str)\(.*{PAGES}|{PAGES}\)*';$",
-    ),
-    "sparse-third-dimension": Rule(
-        "Octave works along another dimension, or reads outside the matrix",
-        r"= (any|all|sum|sumsq|prod|cumsum|sort|max|min)\(sparse\(.*, [34](, 'descend')?\);"
-        r"|r3\] = meshgrid\(.*sparse",
-    ),
-    "sparse-zero-to-a-power": Rule(
-        "Octave gives 1 for an absent element to any power in a matrix",
-        r"power\(.*sparse|= sparse.* \.\^ |\.\^ sparse",
-        r"^\x01double sparse.*:.* 1\b",
-    ),
-    "sparse-find-too-many": Rule(
-        "Octave gives indices of 0 when asked for more than there are", r"find\(sparse", r": 0\b.*$"
-    ),
-    "oblong-diagonal-as-text": Rule(
-        "Octave moves the ones of an oblong identity matrix", r"(int|num|mat)2str\(eye\("
     ),
     "int64-times-minus-half": Rule(
         "Octave gives 0 for any int64 times -0.5",
@@ -54,10 +37,23 @@ RULES = {
         "Octave prints bytes that are no UTF-8 for `%c` of a number beyond Unicode",
         r"printf\('.*%[^a-z%]*c.*(2\^53|1e15|int(32|64)\(.*(Inf|1e300))",
     ),
-    "sparse-extreme-of-nan": Rule(
-        "Octave passes over NaN in the columns of a sparse matrix, but not in its rows",
-        r"(max|min)\(sparse.*NaN.*, \[\], 2\)",
-        "NaN",
+    "sparse-plus-oblong-diagonal": Rule(
+        "Octave reads outside the matrix",
+        r"(?=.*sparse)(?=.*eye\((\d+), (?!\1\)))(?=.*( [-+]=? |plus|minus))",
+        r"e-3\d\d|99\.99%",
+    ),
+    "nan-minus-uint64": Rule(
+        "Octave gives the largest uint64, where NaN otherwise counts as 0",
+        r"NaN.*( -=? |minus).*uint64|minus\(.*NaN.*uint64",
+        "18446744073709551615",
+    ),
+    "factorial-of-largest-int8": Rule(
+        "Octave gives 126! for 127", r"factorial\(int8", r"2\.3721732428800473e\+211"
+    ),
+    "assignment-to-no-elements": Rule(
+        "Octave passes over a value of the wrong size in some runs, and refuses it in others",
+        r"r\([^=]*,[^=]*,[^=]*\) = ",
+        pyoctave=r"nonconformant arguments \(op1 is (\d+x)*0",
     ),
     "sparse-pivots": Rule("other pivots give other, equally valid factors", r"lu\(sparse"),
     "determinant-not-finite": Rule(
@@ -146,8 +142,8 @@ def _are_near(element, ours):
 
 
 PRODUCTS = r" [.]?[*/\\^]=? |times|rdivide|power"
-INEXACT = rf"(?=.*({PRODUCTS}|log[2s]|prod|median|inv|fft|dot|cross|polyval|var))"
-COMPLEX = r"(?=.*(\di|complex|\^|power|\.\\))"
+INEXACT = rf"(?=.*({PRODUCTS}|log[2s]|prod|median|inv|fft|dot|cross|polyval|var|sumsq|interp1))"
+COMPLEX = r"(?=.*(\di|complex|fft|\^|power|\.\\))"
 BLURS = {
     "imaginary-noise": Blur(
         "whether an imaginary part is 0 or near it, and the sign of a zero, are rounding noise",
@@ -170,8 +166,8 @@ BLURS = {
         lambda element, ours: _is_zero(element) and _is_zero(ours),
     ),
     "int64-last-digit": Blur(
-        "Octave is off in the 17th digit of a product or quotient of a 64-bit integer and a double",
-        rf"(?=.*int64)(?=.*({PRODUCTS}))",
+        "Octave is off in the 17th digit of a result from a 64-bit integer and a double",
+        rf"(?=.*int64)(?=.*({PRODUCTS}| -=? |minus))",
         _are_near,
     ),
 }
@@ -196,3 +192,13 @@ def verdict(form, text, expected, actual):
     kind = difference(form, expected, actual)
     excusable = kind in DIFFERENCES and kind != "internal error"
     return (excusable and rule_for(form, text, expected, actual)) or kind
+
+
+# Octave sometimes gives other numbers for a sparse matrix, a diagonal one or a range than for the
+# same elements in a plain matrix. This names the differences in which ours are the plain ones.
+AS_IN_FULL = "as-in-full-storage"
+
+
+def same_numbers(form, expected, actual):
+    plain = (re.sub(r" sparse|(?<=[ ,])-(?=0\b(?!\.))", "", each) for each in (expected, actual))
+    return difference(form, *plain) is None

@@ -87,6 +87,8 @@ ROLES = {
     "h": one_of(HANDLES),
 }
 
+COMPACT = re.compile(r"sparse|diag|eye|\([-\d.]+:")
+
 
 class Statement(NamedTuple):
     form: str
@@ -102,6 +104,14 @@ class Statement(NamedTuple):
         elif " = " not in code and not code.startswith(("disp", "fprintf")):
             code = f"r = {code};"
         return PLACEHOLDER.sub(lambda _: next(texts), code).replace("$$", "$")
+
+    def in_full(self):
+        """With each sparse matrix, diagonal matrix and range written out as a plain matrix."""
+        written_out = [
+            Literal(f"full({each.text})(:, :)") if COMPACT.match(each.text) else each
+            for each in self.operands
+        ]
+        return Statement(self.form, tuple(written_out))
 
     def simpler(self):
         for old in dict.fromkeys(self.operands):
