@@ -258,6 +258,8 @@ def _padded(text: str, conversion: Conversion) -> str:
 
 
 def _character(conversion: Conversion, code: int) -> str:
+    if code <= -(2**63):
+        return _padded(" ", conversion)[1:]
     if not 0 <= code <= 0x10FFFF or 0xD800 <= code < 0xE000:
         return ""
     if code < 256:

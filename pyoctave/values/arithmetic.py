@@ -136,6 +136,7 @@ def _whole_power(base: Array, exponent: Array) -> Array:
 
 def _complex_exponent(base: Array, exponent: Array) -> Array:
     result = base**exponent
+    np.copyto(result, 0, where=np.isinf(base) & (exponent.real < 0) & (exponent.imag == 0))
     if base.dtype.kind == "f":
         logarithm = np.log(base, dtype=DOUBLE).astype(base.dtype)  # the angle magnifies its error
         scaled = _polar(base**exponent.real, exponent.imag * logarithm)

@@ -275,7 +275,7 @@ def delete(target: Value | None, subscripts: Sequence[Value], own: bool) -> Valu
     selections = select_all(subscripts, lengths)
     partial = [axis for axis, each in enumerate(selections) if each.selector is not ALL]
     if any(selections[axis].length == 0 for axis in partial):
-        return target
+        return simplify(target)
     if len(partial) > 1:
         raise OctaveError("a null assignment can only have one non-colon index")
     axis = partial[0] if partial else int(type(target) is Sparse and not linear)

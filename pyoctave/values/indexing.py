@@ -337,6 +337,8 @@ def index(value: Value, subscripts: Sequence[Value]) -> Value:
             error = out_of_bound(selection.extent, lengths[place], shape)
             raise error.locate(place, len(selections))
     if len(selections) == 1:
+        if subscripts[0] is False and type(value) is Sparse and shape != (1, 1):
+            selections[0] = selections[0]._replace(shape=(0, 1))
         result_shape = _linear_shape(shape, selections[0])
     else:
         result_shape = tuple([selection.length for selection in selections])
@@ -432,6 +434,8 @@ def columns_of(value: Value) -> Any:
     shape = shape_of(value)
     if type(value) is ndarray and shape[:-1] == (1,) and value.dtype.char in "d?":
         return iter(value[0].tolist())
+    if type(value) is complex:
+        return iter([value])
     if isinstance(value, str):
         return map(type(value), value)
     if isinstance(value, (FunctionHandle, Object)):

@@ -13,7 +13,7 @@ from pyoctave.values.factors import adjoint, is_hermitian
 from pyoctave.values.inverse import inverse
 from pyoctave.values.kinds import is_empty, is_single, shape_of
 from pyoctave.values.model import EMPTY, Array, Diagonal, Permutation, Sparse, Value
-from pyoctave.values.operators import mtimes
+from pyoctave.values.operators import mtimes, uplus
 from pyoctave.values.products import as_matrix, as_sparse, diagonal_matrix, precision
 
 
@@ -59,7 +59,7 @@ def _whole_power(base: Value, exponent: int) -> Value:
         remaining //= 2
         if remaining:
             base = mtimes(base, base)
-    return simplify(result)
+    return uplus(simplify(result))
 
 
 def _through_eigenvalues(matrix: Array, function: Callable[[Array], Array]) -> Array:

@@ -125,8 +125,8 @@ class Diagonal(Compact):
     def dtype(self) -> np.dtype[Any]:
         return self.diagonal.dtype
 
-    def full(self) -> Array:
-        matrix = np.zeros(self.shape, self.dtype, order="F")
+    def full(self, zero: float = 0.0) -> Array:
+        matrix = np.full(self.shape, zero, self.dtype, order="F")
         places = np.arange(self.diagonal.size)
         matrix[places, places] = self.diagonal
         return matrix

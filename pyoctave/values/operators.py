@@ -131,9 +131,9 @@ def _arithmetic(operation: Operation, symbol: str, who: str) -> Binary:
                 if result == result:
                     return result if result.imag else result.real
             elif left in _AS_DOUBLES and (right in _FULL or right is left is not Diagonal):
-                return apply(_as_doubles(a), b)
+                return apply(_as_doubles(a, b, symbol in "+-"), b)
             elif right in _AS_DOUBLES and left in _FULL:
-                return apply(a, _as_doubles(b))
+                return apply(a, _as_doubles(b, a, symbol == "+"))
         except (ValueError, ZeroDivisionError):
             pass
         return _calculate(operation, symbol, who, a, b)
@@ -141,7 +141,15 @@ def _arithmetic(operation: Operation, symbol: str, who: str) -> Binary:
     return apply
 
 
-def _as_doubles(value: Value) -> Value:
+def _as_doubles(value: Value, other: Value, is_added: bool) -> Value:
+    """Adding a diagonal matrix leaves the other elements as they are, like adding -0."""
+    if (
+        is_added
+        and type(value) is Diagonal
+        and type(other) is ndarray
+        and other.shape == value.shape
+    ):
+        return value.full(-0.0)
     return float(ord(value)) if isinstance(value, str) and len(value) == 1 else numeric(value)
 
 
@@ -367,6 +375,8 @@ def _connective(operation: Operation, symbol: str, who: str) -> Binary:
         x, y = array(a), array(b)
         if result_class(a, b) == SINGLE:  # in which a tiny double is 0
             x, y = cast(x, SINGLE), cast(y, SINGLE)
+        if x.size == 1 == y.size and {x.dtype.kind, y.dtype.kind} & set("iuc"):  # NaN is then true
+            return operation(x.item() != 0, y.item() != 0)
         return simplify(operation(*aligned(who, cast(x, LOGICAL), cast(y, LOGICAL))))
 
     return apply

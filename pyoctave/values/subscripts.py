@@ -116,7 +116,7 @@ def _select_by_mask(mask: Value) -> Selection:
         shape, positions = mask.shape, mask.ravel(order="F").nonzero()[0]
     count = positions.size
     if shape == (1, 1):
-        shape = (count, count)
+        shape = (count, 1 if type(mask) is Sparse else count)
     else:
         shape = along(shape, count) if is_line(shape) else (count, 1)
     return Selection(positions, count, int(positions[-1]) + 1 if count else 0, shape)

@@ -141,7 +141,7 @@ def _change_line(x: Array, axis: int, place: Value, value: Value) -> Value | Non
 def _write(x: Array, key: tuple[Any, Any], value: Value) -> bool:
     """Write inside an unshared matrix, where the value has its class and needs no reshaping."""
     down, across = key
-    if down is None or across is None or not is_writable(x):
+    if down is None or across is None or not x.size or not is_writable(x):
         return False
     if type(down) is not slice and type(across) is not slice:
         key = down[:, None], across

@@ -12,7 +12,7 @@ from pyoctave.library.arrays.sizes import padded
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.concatenation import concatenate
 from pyoctave.values.convert import array, rearrange, simplify
-from pyoctave.values.kinds import count_of, is_float, shape_of, shape_text
+from pyoctave.values.kinds import count_of, is_complex, is_float, shape_of, shape_text
 from pyoctave.values.model import Function, FunctionHandle, Object, Shape, Sparse, Value
 
 if TYPE_CHECKING:
@@ -42,7 +42,8 @@ def bsxfun(f: Value, a: Value, b: Value, *, session: Interpreter) -> Value:
             sizes = f"{shape_text(left)} and {shape_text(right)}"
             raise OctaveError(f"bsxfun: nonconformant dimensions: {sizes}", shapes=(left, right))
     declared = getattr(function, "builtin", None)
-    broadcasts = declared and declared.name in _BROADCASTING
+    # Column by column, a complex operand turns real wherever it can, and then compares otherwise.
+    broadcasts = declared and declared.name in _BROADCASTING and is_complex(a) == is_complex(b)
     if Sparse in (type(a), type(b)):
         broadcasts = broadcasts and is_float(a) and is_float(b)
         a, b = (simplify(array(a)), simplify(array(b))) if broadcasts else (a, b)

@@ -58,8 +58,10 @@ def members(x: Value, by_rows: bool) -> Array:
 def member_keys(listed: Array) -> Array:
     """A sort key for each of `members`."""
     if listed.ndim == 1:
-        return sort_keys(listed)
-    return joint_ranks(list(sort_keys(listed).T)) if listed.size else np.zeros(len(listed))
+        return sort_keys(listed, ties=False)
+    return (
+        joint_ranks(list(sort_keys(listed, ties=False).T)) if listed.size else np.zeros(len(listed))
+    )
 
 
 def distinct(keys: Array, options: Options) -> tuple[Array, Array]:
@@ -110,7 +112,7 @@ def unique(x: Value, *words: Value, nargout: int) -> Value:
         raise OctaveError('unique: X must be a 2-D matrix with "rows"')
     if type(x) is Sparse and nargout < 2 and not (options.rows or is_empty(x)):
         has_zero = x.matrix.nnz < x.shape[0] * x.shape[1]
-        x = np.insert(x.matrix.data, 0, 0)[:, None] if has_zero else x.full()
+        x = np.append(0.0, x.matrix.data)[:, None] if has_zero else x.full()
     listed, as_row = members(x, options.rows), is_row(x)
     if not len(listed):
         return array(x) if shape_of(x) == (0, 0) else laid_out(listed, False), EMPTY, EMPTY
@@ -188,8 +190,10 @@ def ismember(a: Value, s: Value, *words: Value, nargout: int) -> Value:
     options = read_options("ismember", words)
     if isinstance(a, str) and is_cell(s):  # only here do trailing blanks count
         a = cell([a])
+    had_cells = is_cell(s)
     a, s = checked_sets("ismember", a, s, options)
     if is_cell(a):
+        a = a.reshape(0, 0) if not a.size and had_cells else a
         places = dict(zip(_first_rows(s), count(1)))
         found = np.fromiter(map(places.get, _first_rows(a), repeat(0)), np.intp, a.size)
     elif options.rows and (is_empty(a) or is_empty(s)):

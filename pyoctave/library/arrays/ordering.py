@@ -17,8 +17,11 @@ LONG = 1000
 _LARGEST_KEY = np.iinfo(np.int64).max
 
 
-def sort_keys(elements: Array, complaint: str = "") -> Array:
-    """Real numbers of the same shape that compare as the elements do. Cells must hold strings."""
+def sort_keys(elements: Array, complaint: str = "", *, ties: bool = True) -> Array:
+    """Real numbers of the same shape that compare as the elements do. Cells must hold strings.
+
+    Complex numbers whose magnitudes and angles round alike get one key, unless `ties` is false.
+    """
     kind = elements.dtype.kind
     if kind == "S":
         return elements.view(np.int8)
@@ -30,7 +33,10 @@ def sort_keys(elements: Array, complaint: str = "") -> Array:
         z = elements.ravel() + 0  # -0 becomes 0, so that all zeros have one angle
         angles = np.angle(z)
         angles[angles == -np.pi] = np.pi
-        columns = [np.hypot(z.real, z.imag), angles, z.real, z.imag]
+        columns = [np.hypot(z.real, z.imag), angles]
+        if not ties:
+            _, first, group = np.unique(z, return_index=True, return_inverse=True)
+            columns.append(first[group])
         return np.where(np.isnan(z), np.nan, joint_ranks(columns)).reshape(elements.shape)
     return elements
 

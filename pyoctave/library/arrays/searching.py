@@ -35,7 +35,7 @@ def find(x: Value, n: Value = None, direction: Value = "first", *, nargout: int)
 
     Example: find ([0 5 0 7] > 1)
     """
-    if type(x) is ndarray and x.dtype is LOGICAL and n is None and nargout < 2 and x.size:
+    if type(x) is ndarray and x.dtype is LOGICAL and n is None and nargout < 2:
         found = x.ravel("F").nonzero()[0] + 1.0
         return found[None] if len(x) == 1 and x.ndim == 2 else found[:, None]
     shape, kept = shape_of(x), _kept(n, direction)

@@ -206,6 +206,8 @@ class _Mapping:
                 return joined
             return self.session.call("reshape", joined, *map(float, shape))
         dtype = array(values[0]).dtype  # the first value sets the class
+        if dtype.kind != "f":  # unless that would lose an imaginary part
+            dtype = next((array(each).dtype for each in values if kind_of(each) == "c"), dtype)
         flat = np.concatenate([cast(array(value), dtype).ravel() for value in values])
         joined = flat.reshape(shape, order="F")
         return sparse(numeric(joined)) if type(values[0]) is Sparse else joined

@@ -43,7 +43,9 @@ def _real_keys(elements: Array) -> Array:
 
 
 def _of_array(extreme: Extreme, elements: Array, axis: int, nargout: int) -> Value:
-    if not elements.shape[axis]:
+    if not elements.shape[axis] or (
+        nargout < 2 and elements.dtype.kind == "b" and not elements.size
+    ):
         return elements, np.zeros(elements.shape)
     keys = _real_keys(elements)
     best = extreme.best.reduce(lines := side_by_side(keys, axis), axis, keepdims=True)
@@ -117,7 +119,7 @@ def _of_pair(extreme: Extreme, a: Value, b: Value) -> Value:
         result = extreme.best(x, y)
     else:
         result = np.where(extreme.beats(np.abs(y), np.abs(x)) | np.isnan(y) & ~np.isnan(x), y, x)
-    return sparse(result) if forms == {Sparse} else result
+    return sparse(result) if forms == {Sparse} and dtype.kind != "b" else result
 
 
 def _any_form(

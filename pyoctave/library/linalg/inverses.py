@@ -91,6 +91,8 @@ def pseudo_inverse(matrix: Array, least: float = 0) -> Array:
     if not np.isfinite(matrix).all():
         return np.full(matrix.shape[::-1], np.nan, matrix.dtype)
     left, values, right = singular_triplets(matrix, economy=True)
+    if not (least or values[0] * epsilon(values)):  # the default tolerance has underflowed
+        least = float(np.finfo(values.dtype).tiny)
     rank = np.count_nonzero(_significant(values, least, max(matrix.shape)))
     return product(right[:, :rank] * (1 / values[:rank]), adjoint(left[:, :rank]))
 
@@ -132,7 +134,8 @@ def det(a: Value) -> Value:
 def _product(elements: Array) -> Value:
     """The product, with no overflow or underflow on the way to it."""
     result = elements.prod()
-    if 1e-30 < abs(result) < np.inf or not (elements.all() and np.isfinite(elements).all()):
+    is_safe = elements.size == 1 or 1e-30 < abs(result) < np.inf
+    if is_safe or not (elements.all() and np.isfinite(elements).all()):
         return result
     exponents = np.frexp(abs(elements))[1]
     total, result = int(exponents.sum()), elements.dtype.type(1)

@@ -51,10 +51,9 @@ def dot(x: Value, y: Value, dim: Value | None = None) -> Value:
     axis = min(axis_of(dim, first.shape, "dot"), first.ndim)
     if (is_float(x) and is_float(y)) or is_complex(x) or is_complex(y):
         first, second = (with_axis(part, axis) for part in alike(floating(first), floating(second)))
-        result = np.expand_dims(
+        return np.expand_dims(
             np.vecdot(np.moveaxis(first, axis, -1), np.moveaxis(second, axis, -1)), axis
         )
-        return sparse(result) if type(x) is type(y) is Sparse and first.shape[axis] != 1 else result
     if first.shape == (0, 0) and not axis:
         return 0.0
     return with_axis(floating(times(simplify(first), simplify(second))), axis).sum(

@@ -84,7 +84,7 @@ def mean(x: Value, *options: Value) -> Value:
         and not samples.axes
         and output_type != "double"
     ):
-        return x
+        return elements if is_char(x) else x
     if type(x) is Sparse and not samples.count:  # the sum has no entries to divide
         return sparse(samples.reduced(np.zeros(samples.width)))
     native = output_type == "native" and columns.dtype.kind in "iu"

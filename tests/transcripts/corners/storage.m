@@ -1,0 +1,30 @@
+% Corners where the storage, the class or the emptiness of an operand decides the result.
+show = @(x) printf ("%s %s%s\n", typeinfo (x), mat2str (size (x)), sprintf (" %g", full (x)));
+show (eye (2) - [1 0; 0 1]); show ([1 -0; -0 1] + eye (2)); show ([1 -0; -0 1] - eye (2));
+show (eye (2, 3) - zeros (2, 3));
+x = []; x(:, :) = 5; show (x);
+x = false (0, 0); x(:, :) = true; show (x);
+show (find ([] == 1)); show (find (false (1, 0))); show (max (false (3, 0)));
+show (mean ("ab", 3));
+show (pinv (5e-324)); show (pinv ([1e-310 0; 0 1e-310]));
+show (cellfun (@(a) a, {int32(3), 4 + 4i, 2.5})); show (cellfun (@(a) a, {true, 4i}));
+show (bsxfun (@max, [255; -3], [5 + 7i, 1])); show (bsxfun (@lt, [255; -3], [5 + 7i, 1]));
+tied = [complex(-1e300, 4), complex(-1e300, 2)];
+show (imag (sort ([tied, tied]))); show (imag (unique (tied)));
+show (NaN | int32 (1)); show (abs (complex (Inf, 2) .^ [-1 2i])(1));
+show (double (sprintf ("%3c|", -1e300)));
+x = complex ([1 2], 0); x([]) = []; show (x);
+for z = complex (1, 0), show (z); end
+[found, place] = ismember (cell (1, 0), {"a"}); show (found); show (place);
+
+S = sparse ([1 2; 3 4]);
+show (dot (S, S)); show (S(false)); show (S(1, :)(false)); show ([1 2](sparse (false)));
+show (unique (S > 1)); show ((S > 1) ^ 1); show (min (S > 1, true)); show (sparse (0, 3) & 1);
+show (S([2 1 2], [2 2 1])); show ([S, [0; 1i]; sparse(1, 3)]); show (triu (S, 1)); show (tril (S));
+
+% A subscript that has changed since it was last used.
+A = magic (3); places = [1 2; 3 4];
+show (A(places)); places(2) = 9; show (A(places)); places = reshape (places, 1, 4); show (A(places));
+A(places) = 0; show (A); A(:) = 1:9; show (A); A(A > 4) = -1; show (A);
+places(1) = 0.5;
+try, A(places); catch problem, disp (problem.message); end
