@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,21 @@ def is_deletion(node: tree.Assign) -> bool:
     if type(value) is tree.Matrix:
         return not value.rows and not value.braces
     return type(value) is tree.String and not value.text
+
+
+def appending(node: tree.Assign) -> tuple[Sequence[Any], int] | None:
+    """For `x = [x, more]` or `x = [x; more]`, the elements of `more` and the axis."""
+    target, value = node.target, node.value
+    if type(target) is not tree.Name or type(value) is not tree.Matrix:
+        return None
+    if node.operator or value.braces or not value.rows:
+        return None
+    (first, *beside), *below = value.rows
+    if type(first) is not tree.Name or first.name != target.name:
+        return None
+    if beside and not below:
+        return beside, 1
+    return (below[0], 0) if len(below) == 1 and not beside else None
 
 
 def expanded(node: tree.Assign) -> tree.Assign:
@@ -75,6 +91,8 @@ class Assignments:
                 value = self._update(node)
             else:
                 value = expressions.value(expanded(node).value)
+        elif added := appending(node):
+            value = self._append(node.value, *added)
         else:
             value = nodes.constant(None) if is_deletion(node) else expressions.value(node.value)
         return [*actions, self.store(target, nodes.bind(kept, value) if kept else value, steps)]
@@ -95,6 +113,13 @@ class Assignments:
                 floats, nodes.binary(variable, ARITHMETIC[node.operator], operand), general
             )
         return nodes.sequence([evaluated, general])
+
+    def _append(self, matrix: Any, more: Sequence[Any], axis: int) -> ast.expr:
+        nodes, expressions, first = self.nodes, self.expressions, matrix.rows[0][0]
+        with nodes.at(matrix.at):
+            values = expressions.value(first), nodes.tuple(expressions.arguments(more))
+            cell = nodes.make(ast.Lambda, nodes.signature([], [], None), nodes.load(_key(first)))
+            return nodes.call("appended", *values, axis, cell)
 
     def _require_defined(self, target: Any) -> list[ast.expr]:
         if base_name(target) in self.expressions.scope.defined:

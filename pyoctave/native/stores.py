@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 from typing import Any
 
-from pyoctave.compiler.assignments import expanded, is_deletion
+from pyoctave.compiler.assignments import appending, expanded, is_deletion
 from pyoctave.compiler.operators import ungrouped
 from pyoctave.compiler.scopes import base_name
 from pyoctave.native import complex, layout, objects, views
@@ -28,6 +29,7 @@ from pyoctave.native.ir import HALF, POINTER, Register
 from pyoctave.native.kernels import parts
 from pyoctave.native.objects import python
 from pyoctave.native.rules import INTEGERS, saturated
+from pyoctave.runtime.appending import LONG
 from pyoctave.syntax import tree
 from pyoctave.values.model import Object, StructArray
 from pyoctave.values.storage import UNSHARED
@@ -58,6 +60,10 @@ def _grown(links: Sequence[Link], value: Form | None) -> Like | None:
     return Like("f", (1 if is_row else MANY, MANY)) if len(key) <= 2 else None
 
 
+def _is_long(sample: Any) -> bool:
+    return (len(sample) if type(sample) is str else prod(getattr(sample, "shape", ()))) > LONG
+
+
 class Stores:
     def __init__(self, expressions: Expressions) -> None:
         self.expressions, self.chains = expressions, expressions.chains
@@ -65,6 +71,8 @@ class Stores:
 
     def single(self, node: tree.Assign) -> None:
         node, name = expanded(node) if node.operator else node, base_name(node.target) or ""
+        if appending(node) and _is_long(self.emitter.observed.get(name)):
+            raise Unsupported("it appends to a long array, which bytecode does without a copy")
         if type(node.target) is tree.Name:
             result = self.expressions.outputs(node.value, 1, name)[0]
             if type(result) is Fused and _can_overwrite(result, node.value, name):

@@ -11,6 +11,7 @@ import numpy as np
 
 from pyoctave.errors import OctaveError, warn
 from pyoctave.runtime import calls
+from pyoctave.runtime.appending import appended
 from pyoctave.runtime.frames import Frame
 from pyoctave.runtime.handles import DirectHandle
 from pyoctave.runtime.lookup import NAMESPACE
@@ -92,7 +93,7 @@ _FUNCTIONS: list[Any] = [
     *(type, float, len, getrefcount, partial, chain, Exception, Return, Quoted),
     *(integer_literal, constant_matrix, negated_product, short_circuits, matches, superclass),
     *(must_be_defined, misplaced_end, misplaced_class, error_record, fields_of, make_range),
-    *(truth, operand_truth, bracket, bracket_row, bracket_column, braces),
+    *(truth, operand_truth, bracket, bracket_row, bracket_column, braces, appended),
     *(indexing.index1, indexing.index2, indexing.paren, indexing.apply, indexing.brace),
     *(indexing.field, indexing.follow, indexing.field_name, indexing.end_of, indexing.Extent),
     *(indexing.single, indexing.returned, indexing.index_steps),

@@ -33,8 +33,15 @@ def calculate(operation: Operation, x: Array, y: Array, dtype: np.dtype[Any]) ->
         x = x.astype(y.dtype).conj()  # adding -0i leaves even the sign of an imaginary zero
     elif left_complex and not right_complex and operation is operator.add:
         y = y.astype(x.dtype).conj()
-    result = operation(x, y)
-    if right_complex and operation is operator.truediv and np.isinf(y).any():
+    return _quotient(x, y) if right_complex and operation is operator.truediv else operation(x, y)
+
+
+def _quotient(x: Array, y: Array) -> Array:
+    """NumPy multiplies by a reciprocal, which is lost for an infinite or a subnormal divisor."""
+    result = x / y
+    if not np.isfinite(result).all():
+        subnormal = (abs(y) < np.finfo(y.dtype).tiny) & (y != 0)
+        np.copyto(result, (x * 2.0**60) / (y * 2.0**60), where=subnormal & ~np.isfinite(result))
         np.copyto(result, 0, where=np.isinf(y) & np.isfinite(x))
     return result
 

@@ -33,6 +33,7 @@ from pyoctave.values.model import (
     LOGICAL,
     Array,
     Object,
+    Range,
     Step,
     StructArray,
     Value,
@@ -85,6 +86,9 @@ def assign1(value: Value, i: Value, name: str, references: int, x: Any) -> Value
             return value if i == 1 else np.array([[x, value]])
         if isinstance(x, str) and isinstance(value, str) and len(value) == 1 and i <= len(x) + 1:
             return type(x)(f"{x[: int(i) - 1]}{value}{x[int(i) :]}")
+    elif isinstance(x, str) and isinstance(value, str) and type(i) is Range:
+        if i.count == len(value) and (part := quick_selector(i, len(x))):
+            return type(x)(f"{x[: part.start]}{value}{x[part.stop :]}")
     return assign_chain(value, (("(", (i,)),), name, references, x)
 
 

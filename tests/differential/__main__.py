@@ -29,7 +29,7 @@ def trials(batch):
     doubtful = [place for place, trial in enumerate(done) if trial.kind in ("value", "size")]
     second_opinions = in_octave([batch[place].in_full().text for place in doubtful])
     for place, opinion in zip(doubtful, second_opinions, strict=True):
-        if same_numbers(batch[place].form, opinion, done[place].actual):
+        if same_numbers(batch[place].form, texts[place], opinion, done[place].actual):
             done[place] = done[place]._replace(kind=AS_IN_FULL)
     return done
 

@@ -42,6 +42,11 @@ RULES = {
         r"(?=.*sparse)(?=.*eye\((\d+), (?!\1\)))(?=.*( [-+]=? |plus|minus))",
         r"e-3\d\d|99\.99%",
     ),
+    "sparse-stored-zero": Rule(
+        "Octave counts the zero that a sum of two sparse scalars leaves",
+        "sparse.*sparse",
+        r"-> 0\n",
+    ),
     "nan-minus-uint64": Rule(
         "Octave gives the largest uint64, where NaN otherwise counts as 0",
         r"NaN.*( -=? |minus).*uint64|minus\(.*NaN.*uint64",
@@ -199,6 +204,6 @@ def verdict(form, text, expected, actual):
 AS_IN_FULL = "as-in-full-storage"
 
 
-def same_numbers(form, expected, actual):
+def same_numbers(form, text, expected, actual):
     plain = (re.sub(r" sparse|(?<=[ ,])-(?=0\b(?!\.))", "", each) for each in (expected, actual))
-    return difference(form, *plain) is None
+    return verdict(form, text, *plain) in (None, *BLURS)

@@ -12,6 +12,7 @@ show (bsxfun (@max, [255; -3], [5 + 7i, 1])); show (bsxfun (@lt, [255; -3], [5 +
 tied = [complex(-1e300, 4), complex(-1e300, 2)];
 show (imag (sort ([tied, tied]))); show (imag (unique (tied)));
 show (NaN | int32 (1)); show (abs (complex (Inf, 2) .^ [-1 2i])(1));
+show ([0 5e-324] ./ complex (0, 5e-324)); show (abs ([1 2] ./ complex (Inf, 1)));
 show (double (sprintf ("%3c|", -1e300)));
 x = complex ([1 2], 0); x([]) = []; show (x);
 for z = complex (1, 0), show (z); end
