@@ -64,6 +64,8 @@ def solve(matrix: Array, right: Array) -> Array:
             warn_singular(factors.rcond)
         if factors.rcond != 0 or factors.kind != FULL:
             return factors.solve(right)
+        if not factors.singular and np.isfinite(matrix).all():  # only the estimate has underflowed
+            return factors.solve(right)
     return least_squares(matrix, right)
 
 

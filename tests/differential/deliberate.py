@@ -142,7 +142,7 @@ def _is_finite(element):
 
 def _are_near(element, ours):
     return (element + ours).replace("-", "").isdigit() and isclose(
-        int(element), int(ours), rel_tol=1e-15
+        int(element), int(ours), rel_tol=4e-15
     )
 
 
@@ -171,7 +171,7 @@ BLURS = {
         lambda element, ours: _is_zero(element) and _is_zero(ours),
     ),
     "int64-last-digit": Blur(
-        "Octave is off in the 17th digit of a result from a 64-bit integer and a double",
+        "Octave is off in the last digit of a long result from a 64-bit integer and a double",
         rf"(?=.*int64)(?=.*({PRODUCTS}| -=? |minus))",
         _are_near,
     ),

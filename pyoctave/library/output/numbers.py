@@ -48,9 +48,10 @@ def _table(who: str, field: str, numbers: Array) -> Value:
 
 
 def _trimmed_lines(printed: str) -> Value:
-    lines = [line.rstrip() for line in printed.split("\n") if line]
-    margin = min((len(line) - len(line.lstrip()) for line in lines if line), default=0)
-    return char_matrix([line[margin:] for line in lines]) if any(lines) else ""
+    lines = [line for line in printed.split("\n") if line]
+    width = max((len(line.rstrip()) for line in lines), default=0)
+    margin = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
+    return char_matrix([line[margin:width] for line in lines]) if width else ""
 
 
 def _as_matrix(value: Value) -> Array:
