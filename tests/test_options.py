@@ -117,3 +117,10 @@ def test_how_the_adams_method_fails(session, capfd):
         with pytest.raises(OctaveError, match=message):
             session.eval(f"lsode (@(x, t) {slope}, 1, [0 1])")
     assert capfd.readouterr() == ("", "")
+
+
+def test_broydens_update_is_the_secant_method_for_one_unknown(run):
+    printed = run("""function y = f (x), y = x ^ 2 - 2; printf ('%.17g ', x); end
+        x = fsolve (@f, 9, optimset ('Updating', 'on', 'TolFun', 1e-9));""")
+    *_, older, old, new = map(float, printed.split())
+    assert new == pytest.approx(old - (old**2 - 2) / (old + older), rel=1e-12)

@@ -3,11 +3,14 @@
 Each step minimizes a quadratic model along the path from the steepest-descent minimum to the
 Newton point, within a radius that grows while the model predicts well (Nocedal and Wright,
 Numerical Optimization, chapters 4, 11 and 18).
+
+The factors and thresholds are those that Octave's trial points show, so that programs print the
+same numbers: the transcripts `fminunc_steps` and `fsolve_steps` record the observations.
 """
 
 from __future__ import annotations
 
-from math import inf, sqrt
+from math import inf, nan, sqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
     from pyoctave.runtime.interpreter import Interpreter
 
 _GROWTH = 1.4142
+_FIRST_SHRINKAGE = 0.5
 _ACCEPTED = 1e-4  # the least ratio of actual to predicted reduction for which a step is taken
 _TOLERANCES = {"TolFun": 1e-7, "TolX": 1e-7}  # what Octave's fminunc uses, though it reports 1e-6
 
@@ -43,13 +47,18 @@ class Search:
         self.x_tolerance, self.tolerance = options.number("TolX"), options.number("TolFun")
         self.most_iterations = options.number("MaxIter")
         self.most_calls = options.number("MaxFunEvals", 100.0 * self.x.size)
-        self.radius, self.shrinkage, self.last_ratio = inf, 0.5, 0.0
+        self.radius, self.shrinkage, self.last_ratio = inf, _FIRST_SHRINKAGE, 0.0
         self.iterations, self.successes, self.info = 1, 0, 0
         self.failures = 0  # the poor steps in a row
 
     @property
     def goes_on(self) -> bool:
-        within = self.iterations < self.most_iterations and self.objective.calls < self.most_calls
+        return self.iterations < self.most_iterations and self.may_try_step
+
+    @property
+    def may_try_step(self) -> bool:
+        """With a model at hand, one more step is tried than MaxIter would let begin."""
+        within = self.iterations <= self.most_iterations and self.objective.calls < self.most_calls
         return within and not self.info
 
     def length(self, vector: Array) -> float:
@@ -58,13 +67,13 @@ class Search:
     def is_small(self, residual: float) -> bool:
         return residual <= self.tolerance * self.x.size * self.length(self.x)
 
-    def rescale(self, factor: Array, keep: float) -> None:
+    def rescale(self, factor: Array) -> None:
         """Scale the variables by the column norms of the model's Jacobian."""
         sizes = norm(factor, axis=0)
         if self.iterations == 1:
             self.scale = np.where(sizes == 0, 1, sizes)
         else:
-            self.scale = np.maximum(keep * self.scale, sizes)
+            self.scale = np.maximum(0.1 * self.scale, sizes)
 
     def dogleg(self, newton: Array, gradient: Array, factor: Array) -> Array:
         """The step, for a model whose Hessian is `factor' * factor`."""
@@ -74,12 +83,10 @@ class Search:
         if reach <= self.radius:
             return newton
         slope = float(norm(gradient / self.scale))
-        if not slope:
-            return newton * (self.radius / reach)
         downhill = -gradient / self.scale**2 / slope
         distance = slope / norm(factor @ downhill) ** 2
-        if distance >= self.radius or not np.isfinite(reach):
-            return min(self.radius, distance) * downhill
+        if distance >= self.radius:
+            return self.radius * downhill
         corner = distance * downhill
         leg = newton - corner
         a, b = self.length(leg) ** 2, np.vdot(self.scale * corner, self.scale * leg).real
@@ -100,7 +107,7 @@ class Search:
                 self.info = -3
                 return False
         else:
-            self.failures, self.shrinkage, self.last_ratio = 0, 0.5, ratio
+            self.failures, self.shrinkage, self.last_ratio = 0, _FIRST_SHRINKAGE, ratio
             if abs(1 - ratio) <= 0.1:
                 self.radius = _GROWTH * self.length(step)
             elif ratio >= 0.5:
@@ -141,7 +148,7 @@ def damped_bfgs(hessian: Array, step: Array, change: Array) -> Array:
 
 
 def _relative_fall(before: float, after: float) -> float:
-    return (before - after) / (abs(before) + abs(after)) if after < before else -1.0
+    return (before - after) / (abs(before) + abs(after)) if after < before else -inf
 
 
 def _gradient(objective: Objective, x: Array, value: float) -> Array:
@@ -195,13 +202,13 @@ def fminunc(
             except np.linalg.LinAlgError:  # rounding has spoilt the model: start it afresh
                 hessian = factor = np.eye(search.x.size)
         if search.scales_itself:
-            search.rescale(factor, 0.1)
+            search.rescale(factor)
         if search.is_small(float(norm(gradient))):
             search.info = 1
             break
         newton, moved = -np.linalg.solve(factor, np.linalg.solve(factor.T, gradient)), False
-        search.shrinkage = 0.5
-        while not moved and search.goes_on:
+        search.shrinkage = _FIRST_SHRINKAGE
+        while not moved and search.may_try_step:
             step = search.dogleg(newton, gradient, factor)
             trial = objective.scalar(search.x + step)
             modelled = value + gradient @ step + norm(factor @ step) ** 2 / 2
@@ -260,26 +267,26 @@ def fsolve(
     residual, shape = flat(value, "fsolve"), shape_of(value)
     search.report("init", float(norm(residual)))
     jacobian, updated = np.zeros((0, 0)), False
-    while search.goes_on:
+    while search.may_try_step if updated else search.goes_on:
         if not updated:
-            jacobian, search.shrinkage = _jacobian(objective, search.x, residual), 0.5
+            jacobian = _jacobian(objective, search.x, residual)
+            search.shrinkage, search.last_ratio, search.failures = _FIRST_SHRINKAGE, 0, 0
             if search.scales_itself:
-                search.rescale(jacobian, 0.1)
-        size = float(norm(residual))
-        if not np.isfinite(jacobian).all() or not np.isfinite(size):
-            search.info = -3
-            break
-        if norm(jacobian, 1) <= objective.epsilon * search.length(search.x) and size:
+                search.rescale(jacobian)
+        if norm(jacobian, 1) <= objective.epsilon * residual.size:
             search.info = -2
+        if not search.may_try_step:
             break
+        size = float(norm(residual))
         newton = -best_solution(jacobian, residual)
         step = search.dogleg(newton, jacobian.conj().T @ residual, jacobian)
         trial, modelled = objective.vector(search.x + step), residual + jacobian @ step
         fall, predicted = (
-            1 - float(norm(new) / size) ** 2 if norm(new) < size else -1.0
+            1 - float(norm(new) / size) ** 2 if norm(new) < size else -inf
             for new in (trial, modelled)
         )
-        search.last_ratio = 0  # only a poor step shrinks the region, not merely a worse one
+        if not size:  # the starting point is a solution: the step is neither good nor poor
+            fall, predicted = nan, 1.0
         moved = search.judge(step, fall, predicted)
         residual = trial if moved else residual
         if not search.info:
@@ -288,8 +295,8 @@ def fsolve(
             search.info = 1
         elif moved and not search.info:
             search.test_progress(fall)
-        updated = updates and search.failures < 2 and bool(np.isfinite(trial).all() & step.any())
-        if updated:
+        updated = updates and search.successes >= 2 and search.failures < 2
+        if updated:  # by Broyden's formula, which Octave scales by the length of the step
             direction = search.scale**2 * step.conj() / search.length(step) ** 2
             jacobian = jacobian + np.outer(trial - modelled, direction)
     value = objective.like_start(residual.reshape(shape, order="F"))
