@@ -44,6 +44,22 @@ def test_wrong_forms_are_noticed(value):
         ("randn(1e9)", "out of memory"),
         ("pascal(1e12)", "out of memory"),
         ("blanks(1e300)", "out of memory"),
+        ("legendre(2^63, 0)", "out of memory"),
+        ("freqz(1, 1, 2^63)", "out of memory"),
+        ("splinefit(1:9, 1:9, 2^63)", "out of memory"),
+        ("histcounts(1:9, 2^63)", "out of memory"),
+        ("sprand(5, 2^63, 0.2)", "out of memory"),
+        ("autoreg_matrix(1:4, 1e15)", "out of memory"),
+        ("padecoef(1, 1e15)", "out of memory"),
+        ("inline('x', 1e15)", "out of memory"),
+        ("dec2hex(-2, 1e15)", "out of memory"),
+        ("resize(struct(), 2^63)", "out of memory"),
+        ("cgs(NaN, 7, [], Inf)", "out of memory"),
+        ("dassl(@(x, xdot, t) xdot + x, 1, -1, [1 NaN 2])", "dassl: the times must not be NaN"),
+        ("dassl(@(x, xdot, t) xdot + x, 1, -1, [1 Inf])", "could not be continued"),
+        ("glpk(1, 1, 1, 1i)", "glpk: not defined for complex numbers"),
+        ("qp(0, 1, 1, 1, 1i)", "qp: not defined for complex numbers"),
+        ("rgb2ind(ones(1, 1, 3), 1i)", "rgb2ind: not defined for complex numbers"),
         ("cat(100, 1, 2)", "cat: an array can have at most 64 dimensions"),
         ("weekday(1i)", "weekday: not defined for complex numbers"),
         ("sinewave(Inf)", "sinewave: conversion of Inf to integer value failed"),
@@ -76,3 +92,8 @@ def test_quad_of_a_function_that_is_not_finite_somewhere(run, arguments):
 def test_an_infinite_limit_does_not_constrain(session):
     session.eval("x = fmincon(@(x) sumsq(x - 2), [0; 0], eye(2), [Inf; 1]);")
     assert session["x"].ravel() == pytest.approx([2, 1], abs=1e-5)
+
+
+def test_a_negative_limit_on_square_roots_is_reached_at_once(session):
+    session.eval("[~, roots] = logm([1 2; 2 4], -3);")
+    assert session["roots"] == 0

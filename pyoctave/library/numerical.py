@@ -26,6 +26,15 @@ def reals(value: Value, who: str) -> Array:
     return elements
 
 
+def require_room(*lengths: int) -> None:
+    """Fail at once if an array of this size cannot exist.
+
+    For work that would otherwise fill the memory bit by bit, and for `arange` and its kin, which
+    overflow near 2^63 instead of failing. The memory is reserved and released, but never touched.
+    """
+    np.empty([max(length, 1) for length in lengths])
+
+
 def vector(value: Value, complaint: str) -> Array:
     """As `flat`, for an argument that must be a row or a column."""
     if not is_vector(value):

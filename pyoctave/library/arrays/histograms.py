@@ -9,6 +9,7 @@ import numpy as np
 from pyoctave.errors import OctaveError, unsupported, warn
 from pyoctave.library.arrays.searching import comparable
 from pyoctave.library.arrays.sizes import first_long_axis
+from pyoctave.library.numerical import require_room
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, option_pairs, text
 from pyoctave.values.convert import doubles
@@ -109,7 +110,7 @@ def _edges(data: Array, given: dict[str, Value], whole: bool) -> Array:
         data = data[(data >= limits[0]) & (data <= limits[1])]
     low, high = limits if limits.size else (data.min(), data.max()) if data.size else (0.0, 1.0)
     if "numbins" in given:
-        count = integer(given["numbins"], "histcounts: NBINS must be an integer")
+        require_room(count := integer(given["numbins"], "histcounts: NBINS must be an integer"))
         return np.linspace(low - (low == high) / 2, high + (low == high) / 2, max(count, 0) + 1)
     method = text(given.get("binmethod", "auto"), "histcounts: BinMethod must be a string").lower()
     if method == "auto":

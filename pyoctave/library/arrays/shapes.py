@@ -8,6 +8,7 @@ import numpy as np
 
 from pyoctave.errors import OctaveError, warn
 from pyoctave.library.arrays.sizes import first_long_axis, padded
+from pyoctave.library.numerical import require_room
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import default_axis, dimensions, integer, integers, with_axis
 from pyoctave.values.concatenation import concatenate
@@ -230,6 +231,7 @@ def resize(x: Value, size: Value, *sizes: Value) -> Value:
         return Diagonal(np.pad(x.diagonal, (0, min(shape)))[: min(shape)], shape)
 
     def copy_corner(elements: Array) -> Array:
+        require_room(prod(shape))
         last = max(len(shape), len(old)) - 1
         result, elements = with_axis(blank(x, shape), last), with_axis(elements, last)
         if is_cell(x):

@@ -7,6 +7,7 @@ import numpy as np
 from pyoctave.errors import OctaveError, unsupported, warn
 from pyoctave.graphics.colormaps import gray, hsv_to_rgb
 from pyoctave.library.graphics.colormaps import iscolormap
+from pyoctave.library.numerical import reals
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer
 from pyoctave.values.convert import array, cast, doubles, numeric
@@ -124,7 +125,7 @@ def rgb2ind(
     if pixels.shape[2:3] != (3,):
         raise OctaveError("rgb2ind: argument is not an RGB image")
     if palette is not None:
-        return _reduced(pixels, doubles(palette), dithering)
+        return _reduced(pixels, reals(palette, "rgb2ind"), dithering)
     rows = np.moveaxis(pixels, 2, -1).reshape(-1, 3)
     order = np.lexsort(rows.T[::-1])
     rows = rows[order]

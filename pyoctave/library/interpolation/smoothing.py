@@ -9,7 +9,7 @@ from scipy.special import factorial
 
 from pyoctave.errors import OctaveError
 from pyoctave.library.interpolation.piecewise import Piecewise, samples
-from pyoctave.library.numerical import best_solution, flat
+from pyoctave.library.numerical import best_solution, flat, require_room
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, option_pairs
 from pyoctave.values.convert import doubles
@@ -21,7 +21,8 @@ _OPTIONS = {"periodic": False, "robust": False, "beta": 0.5, "order": 3.0, "cons
 def _breaks(given: Value, x: Array) -> Array:
     breaks = flat(given, "splinefit").real
     if breaks.size == 1:
-        ranks = np.linspace(0, x.size - 1, max(integer(given, "splinefit: P must be whole"), 0) + 1)
+        require_room(pieces := integer(given, "splinefit: P must be whole"))
+        ranks = np.linspace(0, x.size - 1, max(pieces, 0) + 1)
         breaks = np.interp(ranks, np.arange(x.size), np.sort(x))
     if np.unique(breaks).size < 2:
         raise OctaveError("splinefit: at least two different breaks are required")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from pyoctave.errors import OctaveError
+from pyoctave.library.numerical import require_room
 from pyoctave.runtime.handles import source_of
 from pyoctave.runtime.interpreter import Interpreter
 from pyoctave.runtime.lookup import call_in_chain
@@ -138,7 +139,7 @@ def inline(formula: Value, *names: Value, session: Interpreter) -> Value:
     """
     body = text(formula, "inline: STR argument must be a string")
     if len(names) == 1 and is_numeric(names[0]):
-        count = integer(names[0], "inline: N must be an integer")
+        require_room(count := integer(names[0], "inline: N must be an integer"))
         parameters = ["x", *(f"P{k + 1}" for k in range(count))]
     elif names:
         parameters = [text(each, "inline: additional arguments must be strings") for each in names]

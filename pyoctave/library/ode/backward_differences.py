@@ -133,7 +133,7 @@ class Integrator:
         h, order, settled, misses = options.positive("InitialStep", first or 1.0), 1, 0, 0
         while (remaining := problem.direction * (problem.end - t)) > 0:
             h = min(h, problem.longest_step)
-            if h < 4 * ulp(t) or misses > 40:
+            if h < 4 * ulp(t) or misses > 40 or abs(t) + 2 * h == inf:
                 raise OctaveError(
                     f"{problem.who}: the solution could not be continued at t = {t:g}"
                 )

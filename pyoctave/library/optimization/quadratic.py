@@ -116,7 +116,8 @@ def _sides(matrix: Array, lower: Value, upper: Value, kind: str) -> list[tuple[A
     """Two-sided limits as rows (coefficients, limit, is an equality)."""
     limits = []
     for side, given, default in (("lower", lower, -np.inf), ("upper", upper, np.inf)):
-        limits.append(np.full(len(matrix), default) if is_empty(given) else flat(given, "qp"))
+        usual = np.full(len(matrix), default)
+        limits.append(usual if is_empty(given) else reals(given, "qp").ravel("F"))
         if limits[-1].size != len(matrix):
             raise OctaveError(f"qp: {kind.format(side)}")
     rows = []
@@ -170,7 +171,7 @@ def qp(start: Value, *arguments: Value) -> Value:
                 raise OctaveError(f"qp: {name} matrix has incorrect column dimension")
             mismatch = f"{name} matrix and vector have inconsistent dimensions"
             complaint = mismatch if name else "{} bound has incorrect length"
-            rows += _sides(doubles(matrix), low, high, complaint)
+            rows += _sides(reals(matrix, "qp"), low, high, complaint)
     rows.sort(key=lambda row: not row[2])
     constraints = Constraints(
         np.array([row[0] for row in rows]).reshape(-1, n),

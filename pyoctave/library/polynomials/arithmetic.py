@@ -10,7 +10,7 @@ import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.library.arrays.conversions import sparse_like
-from pyoctave.library.numerical import flat, in_precision_of, vector
+from pyoctave.library.numerical import flat, in_precision_of, require_room, vector
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number, text
 from pyoctave.values.convert import doubles, scalars
@@ -238,6 +238,7 @@ def padecoef(delay: Value, order: Value = 1.0) -> Value:
     n = integer(order, "padecoef: N must be a non-negative scalar")
     if t < 0 or n < 0:
         raise OctaveError(f"padecoef: {'T' if t < 0 else 'N'} must be a non-negative scalar")
+    require_room(n)
     powers = range(n, -1, -1)
     weights = np.array([comb(n, k) * factorial(2 * n - k) / factorial(n) for k in powers])
     return weights * (-t) ** np.array(powers), weights * t ** np.array(powers)

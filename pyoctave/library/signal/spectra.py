@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
-from pyoctave.library.numerical import flat, vector
+from pyoctave.library.numerical import flat, require_room, vector
 from pyoctave.library.signal.filters import run_filter, unwrap
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number
@@ -31,6 +31,7 @@ def _words_apart(arguments: tuple[Value, ...], count: int, who: str) -> tuple[st
 
 def _folded_transform(x: Array, n: int) -> Array:
     """The transform at n frequencies, with data longer than n wrapped round."""
+    require_room(n)
     return np.fft.fft(np.pad(x, (0, -x.size % n)).reshape(-1, n).sum(axis=0))
 
 

@@ -7,7 +7,7 @@ from math import log
 import numpy as np
 
 from pyoctave.errors import OctaveError
-from pyoctave.library.numerical import best_solution, vector
+from pyoctave.library.numerical import best_solution, require_room, vector
 from pyoctave.library.signal.convolution import convolve
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number
@@ -28,6 +28,7 @@ def autoreg_matrix(y: Value, lags: Value) -> Value:
     """
     series = vector(y, "autoreg_matrix: Y must be a vector")
     count = integer(lags, "autoreg_matrix: K must be an integer")
+    require_room(series.size, count)
     delayed = [np.pad(series, (lag, 0))[: series.size] for lag in range(1, count + 1)]
     return np.column_stack([np.ones(series.size), *delayed])
 

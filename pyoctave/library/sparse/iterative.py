@@ -109,15 +109,14 @@ class Problem:
             return Outcome(self.start, SINGULAR, size / scale, 0, [size], self.tolerance)
         adjoints = tuple(self._maps(("transp",))) if two_sided else ()
         iterates = method(System(self.b, times, first, second, adjoints), self.start)
-        return self._follow(
-            islice(iterates, int(min(max(steps, 0), 2**62)) + 1), length(trial) if left else scale
-        )
+        count = int(min(max(steps, 0), 2**62)) + 1
+        return self._follow(iterates, count, length(trial) if left else scale)
 
-    def _follow(self, iterates: Iterates, scale: float) -> Outcome:
+    def _follow(self, iterates: Iterates, count: int, scale: float) -> Outcome:
         norms: list[float] = []
         best, chosen, previous, flag = self.start, 0, None, EXHAUSTED
         try:
-            for x, size in iterates:
+            for x, size in islice(iterates, count):
                 norms.append(size)
                 if size <= norms[chosen]:
                     best, chosen = x, len(norms) - 1
@@ -125,6 +124,9 @@ class Problem:
                     flag = CONVERGED
                 elif previous is not None and length(x - previous) <= epsilon(x) * length(x):
                     flag = STAGNATED
+                if len(norms) > 1 and np.isnan(x).all():  # as all later steps would be
+                    norms += [size] * (count - len(norms))
+                    break
                 if flag != EXHAUSTED:
                     break
                 previous = x

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csc_array, tril
 
 from pyoctave.errors import OctaveError, invalid_call
+from pyoctave.library.numerical import require_room
 from pyoctave.library.sparse.building import pattern_of
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number
@@ -60,6 +61,7 @@ def declare_random(name: str, function: str, distribution: str) -> None:
             raise invalid_call(name)
         shape = (_length(first, name, "M"), _length(rest[0], name, "N"))
         count, generator = _wanted(rest[1], shape[0] * shape[1], name), _generator(session)
+        require_room(max(count, shape[1]))
         if len(rest) == 3:
             return sparse(
                 _conditioned(shape, count, doubles(rest[2], name).ravel(), generator, name)

@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 
 from pyoctave.errors import OctaveError
-from pyoctave.library.numerical import flat
+from pyoctave.library.numerical import flat, require_room
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, text
 from pyoctave.values.kinds import is_vector, shape_of
@@ -34,6 +34,7 @@ def legendre(n: Value, x: Value, normalization: Value = "unnorm") -> Value:
     complaint = 'legendre: NORMALIZATION option must be "unnorm", "norm", or "sch"'
     if (kind := text(normalization, complaint).lower()) not in ("unnorm", "norm", "sch"):
         raise OctaveError(complaint)
+    require_room(degree, at.size)
     # Each order starts at the degree equal to it, and climbs by the three-term recurrence.
     orders = np.arange(degree + 1.0)[:, None]
     rises = 1 - 2 * orders if kind == "unnorm" else np.sqrt(1 - 0.5 / orders)

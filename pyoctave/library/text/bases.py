@@ -8,6 +8,7 @@ from math import floor, isfinite, log, nan
 import numpy as np
 
 from pyoctave.errors import OctaveError
+from pyoctave.library.numerical import require_room
 from pyoctave.library.text.characters import WHITESPACE
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, text, texts
@@ -60,6 +61,7 @@ def _spell(number: int, symbols: str) -> str:
 
 def _rows(numbers: list[int], symbols: str, width: int) -> list[str]:
     """Negative numbers are written as their complements."""
+    require_room(width)
     modulus = len(symbols) ** width if min(numbers, default=0) < 0 else 0
     return [
         _spell(number % modulus if number < 0 else number, symbols).rjust(width, symbols[0])
@@ -87,6 +89,7 @@ def dec2base(value: Value, base: Value, length: Value = 0.0, decimals: Value = 0
     places = max(integer(decimals, "dec2base: DECIMALS must be an integer"), 0)
     least = integer(length, "dec2base: LEN must be an integer")
     if places:
+        require_room(places)
         scaled = [floor(abs(Fraction(x)) * radix**places) * (-1 if x < 0 else 1) for x in numbers]
     else:
         scaled = list(map(int, numbers))
