@@ -113,7 +113,8 @@ def num2str(value: Value, style: Value = None) -> Value:
         field = f"%{precision}d" if kind_of(value) in "biu" else f"%{precision + 7}.{precision}g"
     if type(value) is float and "\n" not in field:
         return format_text("num2str", Quoted(field), (value,)).strip()
-    if kind_of(value) != "c" and field.replace("%%", "").count("%") > 1:
+    is_whole_template = field == "%c" or len(re.findall("(?<!%)%(?!%)", field)) > 1
+    if kind_of(value) != "c" and is_whole_template:
         printed = format_text("num2str", Quoted(field), [_as_matrix(value).T])
         return _trimmed_lines(printed)
     if kind_of(value) == "c":

@@ -14,7 +14,8 @@ show (imag (sort ([tied, tied]))); show (imag (unique (tied)));
 show (NaN | int32 (1)); show (abs (complex (Inf, 2) .^ [-1 2i])(1));
 show ([0 5e-324] ./ complex (0, 5e-324)); show (abs ([1 2] ./ complex (Inf, 1)));
 warning ("off", "Octave:singular-matrix"); show ([1e-200 1e200; 3e-200 1] \ [1; 2]);
-show (double (num2str ([100 5; 97 12], "%c")));
+show (double (num2str ([100 5; 97 12], "%c"))); show (double (num2str ([100 5; 97 12], "%2c")));
+disp (num2str ([1; 2; 3; 4], "%d%%%d "));
 show (double (sprintf ("%3c|", -1e300)));
 x = complex ([1 2], 0); x([]) = []; show (x);
 for z = complex (1, 0), show (z); end
