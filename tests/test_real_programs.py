@@ -67,3 +67,35 @@ def test_savepath_keeps_the_rest_of_the_file(run, tmp_path):
     run('addpath "it\'s"; savepath start.m; savepath start.m; restoredefaultpath;')
     assert run("start; helper") == "mine\nfound\n"
     assert (tmp_path / "start.m").read_text().count("addpath") == 1
+
+
+def test_break_outside_a_loop_ends_the_file(run, tmp_path):
+    write(tmp_path / "early.m", "x = 1;\nif x, break; end\nx = 2;")
+    write(tmp_path / "half.m", "function y = half ()\n y = 1;\n break\n y = 2;\nend")
+    assert run("for k = 1:2, early; printf ('%d ', k, x, half ()); end") == "1 1 1 2 1 1 "
+
+
+@pytest.mark.parametrize("source", ["continue", "switch 1, case 1, break; end"])
+def test_an_unclear_jump_outside_a_loop_is_refused(run, tmp_path, source):
+    write(tmp_path / "jump.m", source)
+    with pytest.raises(OctaveError, match="must appear within a loop"):
+        run("jump")
+
+
+def test_an_anonymous_function_may_name_a_part(run):
+    run("a = 7; f = @(t) plus ((a = 2 * t), a); g = @() @(t) (b = t) * b + a;")
+    assert run("printf ('%d ', f (1), f (3), g () (3), a, exist ('b'))") == "4 12 16 7 0 "
+
+
+@pytest.mark.parametrize("body", ["(n = n + 1)", "(n += 1)", "(n(2) = 1)", "n + (n = 1)", "n++"])
+def test_an_anonymous_function_cannot_change_a_variable(run, body):
+    with pytest.raises(OctaveError, match="in anonymous function"):
+        run(f"n = 0; f = @() {body};")
+
+
+def test_a_size_where_one_length_belongs_gives_the_rows(run):
+    run("x = magic (4)(1:3, :); y = [ones(size (x), 1), x]; z = zeros (2, size (x'));")
+    assert run("printf ('%d ', size (y), size (z))") == "3 5 2 4 "
+    assert "using the first element" in run("disp (lastwarn ())")
+    with pytest.raises(OctaveError, match="dimensions must be scalars"):
+        run("ones (x, 1)")

@@ -238,14 +238,17 @@ class Compiler:
         """A lambda over copies of the variables that it mentions, as they are now."""
         nodes, usage = self.nodes, Usage((node.parameters, node.body))
         own = {parameter.name for parameter in node.parameters} - {"~"}
-        captured = sorted((usage.mentioned - own) & outer.variables)
+        inside = tree.walk(node.body, tree.Anonymous)
+        assigned = {each.target.name for each in inside if type(each) is tree.Assign} - own
+        captured = sorted((usage.mentioned - own - assigned) & outer.variables)
         scope = Scope(usage, own | (outer.likely & set(captured)), is_open=False)
-        scope.variables |= set(captured)
+        scope.variables = own | assigned | set(captured)
         scope.nested, scope.defined = outer.nested, outer.defined & set(captured)
         expressions = self._expressions(scope)
         expressions.runs_often = True
         framed = bool(usage.mentioned & NEEDS_FRAME)
         signature, entry = self._entry(ANONYMOUS, node.parameters, None, framed)
+        entry += [nodes.assign([variable_key(name)], None) for name in sorted(assigned)]
         body = self._defaults(node, expressions)
         body.append(nodes.give(expressions.outputs(node.body, nodes.load("nargout"))))
         if framed:

@@ -62,6 +62,25 @@ def _require_distinct(names: list[tuple[str, Span]]) -> None:
         seen.add(name)
 
 
+def _only_names_its_parts(body: Expression) -> bool:
+    """Whether each assignment in an anonymous function is an inner one, to a name new to it.
+
+    Older Octave made such a name a variable of the one call. Any other assignment there is
+    meant to last, which it cannot.
+    """
+    names = [node for node in tree.walk(body) if type(node) is tree.Name]
+    for node in tree.walk(body, tree.Anonymous):
+        if type(node) in (tree.MultiAssign, tree.PostIncrement):
+            return False
+        if type(node) is tree.Assign:
+            if node is body or node.operator or type(node.target) is not tree.Name:
+                return False
+            earlier = [x for x in names if x.name == node.target.name and x.at[:2] < node.at[2:]]
+            if earlier != [node.target]:
+                return False
+    return True
+
+
 def _one(at: Span) -> tree.Number:
     return tree.Number(1.0, "1", "", at)
 
@@ -170,7 +189,8 @@ class Builder:
     def anonymous(
         self, sign: Token, parameters: tuple[Parameter, ...], body: Expression
     ) -> tree.Anonymous:
-        if (change := self.last_change) and change[2] > body.at[:2]:
+        change = self.last_change
+        if change and change[2] > body.at[:2] and not _only_names_its_parts(body):
             spelling = change[1] + "=" * (change[0] == "UPDATE")
             raise Refusal(change[2], f"invalid use of operator {spelling} in anonymous function")
         return tree.Anonymous(parameters, body, _span(sign, body))

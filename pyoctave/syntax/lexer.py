@@ -190,7 +190,9 @@ class Lexer:
                 self.close_block()
         else:
             if text in ("break", "continue") and not self.in_loop():
-                raise Refusal(at, f"{text} must appear within a loop")
+                if text == "continue" or not self.break_returns():
+                    raise Refusal(at, f"{text} must appear within a loop")
+                text = "return"
             self.emit(text, text, at)
             if text == "catch" and (found := self.ahead(_CAUGHT)) and found[1] not in KEYWORDS:
                 column = found.start(1) - self.line_start
@@ -217,6 +219,13 @@ class Lexer:
             if keyword in _LOOPS or keyword == "function":
                 return keyword != "function"
         return False
+
+    def break_returns(self) -> bool:
+        """Whether a `break` in no loop ends its script or function, as it did in older Octave.
+
+        One in a `switch` is more likely a habit from C, so that has no clear meaning.
+        """
+        return bool(self.file) and all(keyword != "switch" for keyword, _, _ in self.blocks)
 
     def dot(self, text: str, at: Span, spaced: bool) -> None:
         found = self.ahead(_FIELD)

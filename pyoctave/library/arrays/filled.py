@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyoctave.errors import OctaveError, invalid_call, out_of_memory
+from pyoctave.errors import OctaveError, invalid_call, out_of_memory, warn
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import dimensions
 from pyoctave.values.convert import array, sparse
@@ -34,6 +34,17 @@ from pyoctave.values.model import (
 Arguments = tuple[Value, ...]
 
 
+def _one_length(size: Value, who: str) -> Value:
+    """Older Octave and MATLAB took the number of rows in `ones (size (x), 1)`."""
+    if type(size) is not np.ndarray or size.dtype != DOUBLE or size.shape != (1, 2):
+        return size
+    warn(
+        f"{who}: dimensions must be scalars; using the first element, as size (x, 1) would give",
+        "pyoctave:size-as-dimension",
+    )
+    return float(size[0, 0])
+
+
 def _layout(who: str, arguments: Arguments, kinds: str) -> tuple[Shape, np.dtype[Any], bool]:
     """The shape, dtype and sparsity asked for. `kinds` are those allowed, the default first."""
     name, is_sparse = "logical" if kinds == "b" else "double", False
@@ -51,6 +62,8 @@ def _layout(who: str, arguments: Arguments, kinds: str) -> tuple[Shape, np.dtype
         raise OctaveError("invalid data type specified")
     if DTYPES[name].kind not in kinds:
         raise OctaveError(f"{who}: invalid class name")
+    if len(arguments) > 1:
+        arguments = tuple(_one_length(size, who) for size in arguments)
     shape = dimensions(arguments, who)
     if is_sparse and len(shape) > 2:
         raise OctaveError(f"{who}: sparse ND arrays not supported.")
