@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
@@ -54,10 +56,23 @@ def _cropped(full: Array, first: tuple[int, ...], second: tuple[int, ...], shape
     return full
 
 
+def _window_sums(a: Array, b: Array) -> Array:
+    """The valid part alone. Where `b` nearly covers `a`, that is a small share of the full work."""
+    a, b = np.ascontiguousarray(a.T), np.ascontiguousarray(np.flip(b.T))
+    windows = np.lib.stride_tricks.sliding_window_view(a, b.shape)
+    summed = list(range(b.ndim))
+    sums: Array = np.einsum(windows, [..., *summed], b, summed)
+    return sums.T
+
+
 def _convolution(a: Array, b: Array, shape: str) -> Array:
     if not a.size or not b.size:
         return EMPTY
     a, b = with_axis(a, b.ndim - 1), with_axis(b, a.ndim - 1)
+    if shape == "valid":
+        kept = math.prod(max(m - n + 1, 0) for m, n in zip(a.shape, b.shape))
+        if 0 < kept < 4 * b.size:
+            return _window_sums(a, b)
     return _cropped(convolve(a, b), a.shape, b.shape, shape)
 
 
