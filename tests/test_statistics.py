@@ -81,6 +81,17 @@ def test_nearest_rows_and_own_metric(numbers):
     assert numbers("pdist([0; 5; 9], @(a, b) b - a)").tolist() == [5, 9, 4]
 
 
+def test_datasample(numbers, run):
+    run("A = magic(5); [rows_, at] = datasample(A, 5, 'Replace', false);")
+    assert sorted(numbers("at")) == [1, 2, 3, 4, 5]
+    assert run("disp(isequal(rows_, A(at, :)))") == "1\n"
+    assert numbers("size(datasample(A, 9, 2))").tolist() == [5, 9]
+    assert numbers("datasample(4:6, 3, 'Weights', [0 1 0])").tolist() == [5, 5, 5]
+    assert run("disp(datasample({'a'}, 1){1})") == "a\n"
+    with pytest.raises(OctaveError, match="size of the population"):
+        run("datasample(1:3, 4, 'replace', false)")
+
+
 def test_randsample(numbers, run):
     assert sorted(numbers("randsample(9, 9)")) == list(range(1, 10))
     assert set(numbers("randsample([4 5 6], 50, true, [1 0 1])")) <= {4, 6}

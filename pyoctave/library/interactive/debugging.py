@@ -7,6 +7,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from pyoctave.errors import OctaveError, unsupported
+from pyoctave.library.system.settings import declare_setting
 from pyoctave.runtime.registry import builtin
 from pyoctave.runtime.traces import running_locations, stack_record
 from pyoctave.values.arguments import integers, number, text
@@ -188,6 +189,27 @@ def debug_on_error(wanted: Value | None = None, *, nargout: int, session: Interp
         flag = bool(number(wanted, "debug_on_error: argument must be a logical value"))
         _set_trigger(debugger, ["if", "error"], flag, "debug_on_error")
     return old if nargout or wanted is None else None
+
+
+@builtin("debug_on_warning")
+def debug_on_warning(wanted: Value | None = None, *, nargout: int) -> Value:
+    """tf = debug_on_warning ()
+    old = debug_on_warning (false)
+
+    Whether a warning starts the debugger. It never does, and to ask for that is an error.
+
+    Example: debug_on_warning (false)
+    """
+    if wanted is not None and number(wanted, "debug_on_warning: argument must be a logical value"):
+        raise unsupported("debug_on_warning", "stopping at a warning")
+    return False if nargout or wanted is None else None
+
+
+declare_setting(
+    "debug_on_interrupt",
+    False,
+    "Whether Ctrl-C starts the debugger. It always ends the program, so this only keeps the value.",
+)
 
 
 @builtin("keyboard")
