@@ -124,3 +124,10 @@ def test_broydens_update_is_the_secant_method_for_one_unknown(run):
         x = fsolve (@f, 9, optimset ('Updating', 'on', 'TolFun', 1e-9));""")
     *_, older, old, new = map(float, printed.split())
     assert new == pytest.approx(old - (old**2 - 2) / (old + older), rel=1e-12)
+
+
+def test_an_unbounded_program_is_not_called_infeasible(session):
+    session.eval("""
+        A = [2 -1 4 2 1 5; 7 -3 5 0 4 6; 4 0 -2 6 -2 5; -2 2 3 7 0 4; -2 7 7 -2 0 -2; 7 1 2 3 2 1];
+        [~, ~, code] = glpk ([-4;-1;4;-3;0;-1], A, [6; 2; 4; 8; 0; 8], [], [], 'LLUULL');""")
+    assert session["code"] == 11

@@ -29,7 +29,7 @@ _TOO_LARGE = (
 )
 # What Python and its libraries refuse in any function's arguments, and how to say so.
 _REFUSALS = {
-    r"maximum supported dimension|within \[0, 64\]": "an array can have at most 64 dimensions",
+    r"maximum supported dim|within \[0, 64\]|<= ndmax": "an array can have at most 64 dimensions",
     "embedded null": "a name cannot hold the character 0",
     "cannot convert float NaN": "conversion of NaN to integer value failed",
     "cannot convert float infinity": "conversion of Inf to integer value failed",

@@ -116,6 +116,14 @@ def _solver_options(given: Options, has_integers: bool) -> dict[str, Any]:
     return options | _DUAL | {"method": "highs"} if has_integers else options
 
 
+def _solved(costs: Array, *constraints: Array, **settings: Any) -> Any:
+    """HiGHS's presolver may call an unbounded program infeasible, so that verdict is checked."""
+    result = optimize.linprog(costs, *constraints, **settings)
+    if result.status == 2 and optimize.linprog(0 * costs, *constraints, **settings).success:
+        result.update(status=3, message="The problem is unbounded.")
+    return result
+
+
 def _summary(result: Any) -> str:
     return f"{result.message}\n{result.nit} iterations\n"
 
@@ -162,7 +170,7 @@ def glpk(
     options = _solver_options(given, bool(whole.any()))
     # SciPy hands the options that it does not know on to HiGHS, with a warning.
     with warnings.catch_warnings(action="ignore", category=optimize.OptimizeWarning):
-        result = optimize.linprog(
+        result = _solved(
             sign * costs,
             np.vstack([matrix[below], -matrix[above]]),
             np.append(limits[below], np.where(kinds == "D", limits, -limits)[above]),
@@ -220,7 +228,7 @@ def linprog(
     Example: linprog ([-1; -2], [1 1], 4, [], [], [0; 0], [3; 3])
     """
     costs, settings = reals(f, "linprog").ravel("F"), Options(options, "linprog")
-    result = optimize.linprog(
+    result = _solved(
         costs,
         *linear_rows(a, b, costs.size, "linprog"),
         *linear_rows(a_equal, b_equal, costs.size, "linprog"),

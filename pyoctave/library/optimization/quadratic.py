@@ -154,6 +154,8 @@ def qp(start: Value, *arguments: Value) -> Value:
     n = len(hessian)
     if hessian.shape != (n, n):
         raise OctaveError("qp: quadratic penalty matrix must be square")
+    if not n:
+        raise OctaveError("qp: H must not be empty")
     x, linear = (
         np.zeros(n) if is_empty(vector) else reals(vector, "qp").ravel("F") for vector in (start, q)
     )

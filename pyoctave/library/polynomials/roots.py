@@ -157,6 +157,8 @@ def mpoles(p: Value, tolerance: Value = EMPTY, reorder: Value = EMPTY) -> Value:
 
 def _cofactors(poles: Array, powers: list[int], zeros: Array) -> Array:
     """A row for each fraction: the denominator with these zeros, without the fraction's own."""
+    if np.isnan(poles).any():
+        raise OctaveError("residue: the poles must not be NaN")
     rows = np.zeros((poles.size, zeros.size), poles.dtype)
     for row, pole, power in zip(rows, poles, powers):
         row[power - 1 :] = _monic(np.delete(zeros, np.flatnonzero(zeros == pole)[:power]))
