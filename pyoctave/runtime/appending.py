@@ -39,6 +39,7 @@ def appended(x: Value, more: Sequence[Value], axis: int, variable: Any) -> Value
 
 def _lengthened(x: Array, more: Sequence[Value], axis: int) -> Array | None:
     """None unless what is added is all numbers, or one array, of the class and size that fit."""
+    block: Any
     if x.dtype is DOUBLE and set(map(type, more)) == {float}:
         block, shape = more, (1, len(more))
     elif len(more) == 1 and type(more[0]) is ndarray and more[0].dtype is x.dtype:

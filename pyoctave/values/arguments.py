@@ -85,8 +85,8 @@ def with_axis(elements: np.ndarray, axis: int) -> np.ndarray:
 
 def dimensions(sizes: Sequence[Value], who: str) -> Shape:
     """The shape that `zeros` and its kin read from (), (n), (m, n, ...) or ([m, n, ...])."""
-    if len(sizes) == 2:
-        rows, columns = sizes
+    if 1 <= len(sizes) <= 2:
+        rows, columns = sizes[0], sizes[-1]
         counts = type(rows) is float is type(columns) and rows >= 0 and columns >= 0
         if counts and rows.is_integer() and columns.is_integer():
             return int(rows), int(columns)

@@ -41,6 +41,7 @@ from pyoctave.values.subscripts import (
     is_line,
     numpy_key,
     out_of_bound,
+    select,
     select_all,
     select_by_doubles,
     sparse_key,
@@ -123,9 +124,11 @@ def quick_selector(subscript: Value, length: int) -> Any:
     elif form is str:
         return ALL if subscript == ":" else None
     elif form is Range:
-        if subscript.step == 1 and subscript.start.is_integer():
-            if subscript.start > 0 and subscript.last <= length:
-                return slice(int(subscript.start) - 1, int(subscript.last))
+        first, step, last = subscript.start, subscript.step, subscript.last
+        if 0 < first <= length and 0 < last <= length and first.is_integer() and step.is_integer():
+            if step == 1:
+                return slice(int(first) - 1, int(last))
+            return select(subscript, length).selector if step else None
     elif form is ndarray and subscript.ndim == 2 and 1 in subscript.shape and subscript.size:
         if subscript.dtype is LOGICAL:
             return subscript.ravel().nonzero()[0] if subscript.size == length else None

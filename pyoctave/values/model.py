@@ -125,11 +125,13 @@ class Diagonal(Compact):
     def dtype(self) -> np.dtype[Any]:
         return self.diagonal.dtype
 
-    def full(self, zero: float = 0.0) -> Array:
-        matrix = np.full(self.shape, zero, self.dtype, order="F")
-        places = np.arange(self.diagonal.size)
-        matrix[places, places] = self.diagonal
-        return matrix
+    def full(self, negative_zeros: bool = False) -> Array:
+        (rows, columns), diagonal = self.shape, self.diagonal
+        elements = np.zeros(rows * columns, diagonal.dtype)
+        if negative_zeros:
+            elements.fill(-0.0)
+        elements[: diagonal.size * (rows + 1) : rows + 1] = diagonal
+        return elements.reshape(columns, rows).T
 
 
 class Permutation(Compact):

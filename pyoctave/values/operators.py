@@ -35,7 +35,13 @@ from pyoctave.values.model import (
     Sparse,
     Value,
 )
-from pyoctave.values.products import diagonal_matrix, matrix_product, matrix_shape, product
+from pyoctave.values.products import (
+    diagonal_matrix,
+    matrix_product,
+    matrix_shape,
+    product,
+    quick_diagonal_product,
+)
 from pyoctave.values.promotion import aligned, result_class, undefined_binary, undefined_unary
 
 ndarray = np.ndarray
@@ -149,7 +155,7 @@ def _as_doubles(value: Value, other: Value, is_added: bool) -> Value:
         and type(other) is ndarray
         and other.shape == value.shape
     ):
-        return value.full(-0.0)
+        return value.full(negative_zeros=True)
     return float(ord(value)) if isinstance(value, str) and len(value) == 1 else numeric(value)
 
 
@@ -250,6 +256,9 @@ def mtimes(a: Value, b: Value) -> Value:
         return a * b
     if left in _NUMBERS and right in _NUMBERS:
         return times(a, b)
+    if (left is Diagonal or right is Diagonal) and dtype_of(a) is DOUBLE is dtype_of(b):
+        if (scaled := quick_diagonal_product(a, b)) is not None:
+            return scaled
     if (right is float and _is_plain(a)) or (left is float and _is_plain(b)):
         return times(a, b)
     if _mixes_by_elements(a, b):

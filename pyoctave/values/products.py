@@ -95,6 +95,18 @@ def matrix_product(a: Value, b: Value) -> Value:
     return simplify(from_parts(*(product(*pair) for pair in pairs)))
 
 
+def quick_diagonal_product(a: Value, b: Value) -> Value | None:
+    """For doubles, one diagonal. None unless the other is a scalar or a matrix that fits."""
+    diagonal, other = (a, b) if type(a) is Diagonal else (b, a)
+    if type(other) is float:
+        return Diagonal(diagonal.diagonal * other, diagonal.shape)
+    if type(other) is not np.ndarray or other.ndim != 2 or a.shape[1] != b.shape[0]:
+        return None
+    if diagonal is a:
+        return simplify(scale_rows(a.diagonal, b, a.shape[0]))
+    return simplify(scale_rows(b.diagonal, a.T, b.shape[1]).T)
+
+
 def diagonal_matrix(elements: Array, shape: Shape) -> Value:
     """A diagonal value whose diagonal starts with these elements, and is zero after them."""
     if elements.dtype.kind == "c" and not elements.imag.any():

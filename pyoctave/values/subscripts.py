@@ -33,7 +33,7 @@ class Selection(NamedTuple):
         return self.selector
 
 
-_remembered: dict[int, tuple[bytes, Selection]] = {}
+_remembered: dict[int | bytes, tuple[bytes, Selection]] = {}
 
 
 class BadSubscript(OctaveError):
@@ -127,13 +127,14 @@ def select_by_doubles(numbers: Array) -> Selection:
     if numbers.size > LARGEST_REMEMBERED:
         return _select_by_number(numbers)
     contents = numbers.tobytes("F")
-    known, selection = _remembered.get(id(numbers), (None, None))
+    key = contents if len(contents) < 100 else id(numbers)
+    known, selection = _remembered.get(key, (None, None))
     if selection is None or known != contents or selection.shape != numbers.shape:
         selection = _select_by_number(numbers)
         selection.selector.setflags(write=False)
         if len(_remembered) >= MOST_REMEMBERED:
             _remembered.clear()
-        _remembered[id(numbers)] = contents, selection
+        _remembered[key] = contents, selection
     return selection
 
 

@@ -20,14 +20,12 @@ from pyoctave.values.indexing import (
     cannot_index,
     index,
     index_steps,
-    quick_positions,
     quick_selector,
 )
 from pyoctave.values.kinds import count_of, is_cell, is_empty, is_struct, shape_of, type_name
 from pyoctave.values.model import (
     CELL,
     CHAR,
-    COMPLEX,
     DOUBLE,
     EMPTY,
     LOGICAL,
@@ -39,12 +37,12 @@ from pyoctave.values.model import (
     Value,
 )
 from pyoctave.values.operators import BINARY
-from pyoctave.values.storage import UNSHARED, is_writable, nestable, resized
+from pyoctave.values.storage import UNSHARED, is_writable, nestable
 from pyoctave.values.subscripts import ALL, BadSubscript, folded, is_colon, select_all
+from pyoctave.values.writes import change_line, put, with_one_more, write, write_linear
 
 ndarray = np.ndarray
 
-_SCALAR_TYPES = {DOUBLE: float, LOGICAL: bool, COMPLEX: complex}
 IN_PLACE = {"+": np.add, "-": np.subtract, ".*": np.multiply, "./": np.divide}
 NOT_ONE_PLACE = (
     "invalid dot name structure assignment because the structure array is empty.  "
@@ -62,20 +60,22 @@ def assign1(value: Value, i: Value, name: str, references: int, x: Any) -> Value
     if type(x) is ndarray:
         if type(i) is float and i.is_integer():
             if form is float and x.dtype is DOUBLE or form is bool and x.dtype is LOGICAL:
-                if references == UNSHARED and _put(x, int(i) - 1, value):
+                if references == UNSHARED and put(x, int(i) - 1, value):
                     return x
                 if i == 1 and x.shape in ((0, 0), (1, 0)):
                     return value
-                if (longer := _appended(x, i, value, references == UNSHARED)) is not None:
+                if (longer := with_one_more(x, i, value, references == UNSHARED)) is not None:
                     return longer
+            elif value is None and 0 < i < x.size > 2 and x.size in x.shape and x.ndim == 2:
+                return change_line(x, int(len(x) == 1), i, None)
             if i == 1 and x.shape == (1, 0) and x.dtype is CHAR and isinstance(value, str):
                 if len(value) == 1:
                     return value
         if references == UNSHARED and x.ndim == 2 and 1 in x.shape:
             key = (ALL, quick_selector(i, x.size))
-            if _write(x, key if len(x) == 1 else key[::-1], value):
+            if write(x, key if len(x) == 1 else key[::-1], value):
                 return x
-        elif references == UNSHARED and _write_linear(x, i, value):
+        elif references == UNSHARED and write_linear(x, i, value):
             return x
         if _needs_copy(x, references, value):
             return assign1(value, i, name, UNSHARED, x.copy(order="K"))
@@ -87,7 +87,7 @@ def assign1(value: Value, i: Value, name: str, references: int, x: Any) -> Value
         if isinstance(x, str) and isinstance(value, str) and len(value) == 1 and i <= len(x) + 1:
             return type(x)(f"{x[: int(i) - 1]}{value}{x[int(i) :]}")
     elif isinstance(x, str) and isinstance(value, str) and type(i) is Range:
-        if i.count == len(value) and (part := quick_selector(i, len(x))):
+        if i.count == len(value) and i.step == 1 and (part := quick_selector(i, len(x))):
             return type(x)(f"{x[: part.start]}{value}{x[part.stop :]}")
     return assign_chain(value, (("(", (i,)),), name, references, x)
 
@@ -105,11 +105,11 @@ def assign2(value: Value, i: Value, j: Value, name: str, references: int, x: Any
                     return x
         else:
             down, across = quick_selector(i, rows), quick_selector(j, columns)
-            if _write(x, (down, across), value):
+            if write(x, (down, across), value):
                 return x
             if x.dtype is DOUBLE and x.size > 1 and (down is ALL) != (across is ALL):
                 axis = int(down is ALL)
-                if (changed := _change_line(x, axis, (i, j)[axis], value)) is not None:
+                if (changed := change_line(x, axis, (i, j)[axis], value)) is not None:
                     return changed
     if type(x) is ndarray and _needs_copy(x, references, value):
         return assign2(value, i, j, name, UNSHARED, x.copy(order="F"))
@@ -120,92 +120,6 @@ def _needs_copy(x: Array, references: int, value: Value) -> bool:
     """Whether the quick paths may apply to a copy, which the general one would make too."""
     is_own = references == UNSHARED and is_writable(x)
     return not is_own and x.dtype is DOUBLE and x.size > 1 and value is not None
-
-
-def _change_line(x: Array, axis: int, place: Value, value: Value) -> Value | None:
-    """Append a row (axis 0) or a column to an unshared matrix, or delete one."""
-    length, width = x.shape[axis], x.shape[1 - axis]
-    if type(place) is not float or not place.is_integer():
-        return None
-    if value is None and 0 < place <= length:
-        lines = x.T if axis else x
-        kept = np.concatenate((lines[: int(place) - 1], lines[int(place) :]))
-        return simplify(kept.T if axis else kept)
-    if type(value) is ndarray and value.dtype is DOUBLE and value.shape in ((1, width), (width, 1)):
-        value = value.ravel()
-    elif type(value) is not float:
-        return None
-    if place != length + 1:
-        return None
-    longer = resized(x, (width, length + 1) if axis else (length + 1, width), is_writable(x), None)
-    (longer.T if axis else longer)[length] = value
-    return longer
-
-
-def _write(x: Array, key: tuple[Any, Any], value: Value) -> bool:
-    """Write inside an unshared matrix, where the value has its class and needs no reshaping."""
-    down, across = key
-    if down is None or across is None or not x.size or not is_writable(x):
-        return False
-    if type(down) is not slice and type(across) is not slice:
-        key = down[:, None], across
-    if type(value) is ndarray:
-        lengths = [
-            len(range(n)[k]) if type(k) is slice else len(k)
-            for k, n in zip((down, across), x.shape)
-        ]
-        if value.dtype is not x.dtype or x.dtype.kind not in "fbiu":
-            return False
-        if value.shape != tuple(lengths):
-            if 1 not in lengths or value.shape != (lengths[1], lengths[0]):
-                return False
-            value = value.T
-    elif _SCALAR_TYPES.get(x.dtype) is not type(value) or (
-        type(value) is complex and not value.imag
-    ):
-        return False
-    x[key] = value
-    return True
-
-
-def _write_linear(x: Array, i: Value, value: Value) -> bool:
-    """Write doubles into an unshared array that is no vector, by one subscript."""
-    if x.dtype is not DOUBLE or not x.flags.f_contiguous or not is_writable(x):
-        return False
-    if type(i) is ndarray and i.dtype is LOGICAL and i.shape == x.shape and type(value) is float:
-        np.putmask(x.T, i.T, value)
-        return True
-    selector = quick_positions(i, x.size) if type(i) is ndarray else ALL if is_colon(i) else None
-    if selector is None:
-        return False
-    if type(value) is ndarray and value.dtype is DOUBLE:
-        if value.size != (x if selector is ALL else i).size:
-            return False
-        value = value.ravel("F")
-    elif type(value) is not float:
-        return False
-    x.ravel("F")[selector] = value
-    return True
-
-
-def _put(x: Array, position: int, value: Value) -> bool:
-    """Write one element of an unshared matrix by its linear position, where that is simple."""
-    if x.ndim != 2 or not 0 <= position < x.size or not is_writable(x):
-        return False
-    column, row = divmod(position, len(x))
-    x[row, column] = value
-    return True
-
-
-def _appended(x: Array, i: float, value: Value, own: bool) -> Array | None:
-    """A vector with one more element, or None where `i` is not the next place."""
-    size = x.size
-    if i != size + 1 or not size or x.ndim != 2 or size not in x.shape:
-        return None
-    shape = (1, size + 1) if len(x) == 1 else (size + 1, 1)
-    longer = resized(x, shape, own and is_writable(x), value if x.dtype is CELL else None)
-    longer[-1, -1] = value
-    return longer
 
 
 def update(symbol: str, value: Value, references: int, x: Value) -> Value:
@@ -239,6 +153,9 @@ def assign_steps(target: Any, steps: Sequence[Step], value: Any, own: bool = Fal
     if kind == "(" and not rest:
         if value is None:
             return delete(target, key, own)
+        if own and type(target) is ndarray and len(key) == target.ndim > 2:
+            if write(target, tuple(map(quick_selector, key, target.shape)), value):
+                return target
         if isinstance(value, Object) and (target is None or is_empty(target)):
             if not is_cell(target) and (start := getattr(value, "start_array", None)):
                 return start(key)
@@ -308,9 +225,9 @@ def _assign_content(
         return simplify(store(target, subscripts, cell(value, counts), own))
     value = nestable(_plain(value))
     if own and len(subscripts) == 1 and type(i := subscripts[0]) is float and i.is_integer():
-        if _put(target, int(i) - 1, value):
+        if put(target, int(i) - 1, value):
             return target
-        if (longer := _appended(target, i, value, own)) is not None:
+        if (longer := with_one_more(target, i, value, own)) is not None:
             return longer
     if target.size and prod(_counts(target, subscripts)) != 1:
         raise OctaveError(NOT_ONE_PLACE)

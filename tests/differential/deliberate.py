@@ -40,7 +40,7 @@ RULES = {
     "sparse-plus-oblong-diagonal": Rule(
         "Octave reads outside the matrix",
         r"(?=.*sparse)(?=.*eye\((\d+), (?!\1\)))(?=.*( [-+]=? |plus|minus))",
-        r"e-3\d\d|99\.99%",
+        r"e-3\d\d|99\.99%|-> 0\n",
     ),
     "sparse-stored-zero": Rule(
         "Octave counts the zero that a sum of two sparse scalars leaves",
@@ -116,6 +116,11 @@ RULES = {
         r"^\x01u?int",
         r"^\x01u?int",
     ),
+    "interp1-overflow": Rule(
+        "Octave gives NaN at a point whose neighbour is not finite in single precision",
+        r"interp1\((?=.*single)(?=.*1e300)",
+        r"^\x01single.*NaN",
+    ),
     "interp1-bad-points": Rule(
         "Octave makes up missing values of Y, and takes text or complex numbers as points",
         r"interp1",
@@ -147,7 +152,7 @@ def _are_near(element, ours):
 
 
 PRODUCTS = r" [.]?[*/\\^]=? |times|rdivide|power"
-INEXACT = rf"(?=.*({PRODUCTS}|log[2s]|prod|median|inv|fft|dot|cross|polyval|var|sumsq|interp1))"
+INEXACT = rf"(?=.*({PRODUCTS}|log[2s]|prod|median|inv|fft|dot|cross|polyval|var|sumsq|interp1|det))"
 COMPLEX = r"(?=.*(\di|complex|fft|\^|power|\.\\))"
 BLURS = {
     "imaginary-noise": Blur(

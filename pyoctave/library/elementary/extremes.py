@@ -174,6 +174,8 @@ def declare_extreme(name: str, extreme: Extreme, adjective: str) -> None:
     @builtin(name, help=help)
     def find_extreme(x: Value, y: Value = None, *options: Value, nargout: int) -> Value:
         if type(x) is ndarray:
+            if x.dtype.kind in "iu" and y is None and nargout < 2 and x.size in x.shape and x.size:
+                return x.take([[position(x)]])
             if x.dtype is DOUBLE and x.ndim == 2 and x.size:
                 if y is None and 1 in x.shape:
                     best = x.item(index := position(x))

@@ -32,3 +32,12 @@ show (A(places)); places(2) = 9; show (A(places)); places = reshape (places, 1, 
 A(places) = 0; show (A); A(:) = 1:9; show (A); A(A > 4) = -1; show (A);
 places(1) = 0.5;
 try, A(places); catch problem, disp (problem.message); end
+
+% Writes that take a short way.
+L = false (2); L(2, 2) = 1; L(:, 1) = 1; L(1) = 0; show (L);
+U = uint8 (magic (3)); U(2, 2) = 300; U(:, 1) = 2.5; U(U == 7) = -1; U(4) = true; show (U);
+show (max (U(:))); show (min (U(1, :)));
+N = zeros (2, 2, 2); N(1, 2, :) = [3 4]; N(:, :, 1) += 1; N(2, [2 1], 2) = [5; 6]; show (N);
+v = 1:6; v(end:-2:1) = [7 8 9]; v(2) = []; show (v); v = v'; v(1) = []; show (v(end:-1:1));
+z = [1 1i 2]; z(2) = []; show (z);
+show (eye (2, 3) * magic (3)); show ([1 NaN; 3 4] * (2 * eye (2))); show (eye (1, 2) * [5; 6]);
