@@ -63,6 +63,10 @@ def test_wrong_forms_are_noticed(value):
         ("qp([], [])", "qp: H must not be empty"),
         ("residue([1 2], [NaN 1], [])", "residue: the poles must not be NaN"),
         ("prepad(1, 2, 0, 100)", "prepad: an array can have at most 64 dimensions"),
+        ("interp2(magic(3), 1e12)", "out of memory"),
+        ("lscov(zeros(1, 0), 1)", "lscov: A must not be empty"),
+        ("normalize(1:3, 'scale', [1 2])", "must match the size of X"),
+        ("filtfilt([1 1], 1, ones(1, 1, 9))", "more than 3 samples"),
         ("cat(100, 1, 2)", "cat: an array can have at most 64 dimensions"),
         ("weekday(1i)", "weekday: not defined for complex numbers"),
         ("sinewave(Inf)", "sinewave: conversion of Inf to integer value failed"),
@@ -100,3 +104,8 @@ def test_an_infinite_limit_does_not_constrain(session):
 def test_a_negative_limit_on_square_roots_is_reached_at_once(session):
     session.eval("[~, roots] = logm([1 2; 2 4], -3);")
     assert session["roots"] == 0
+
+
+@pytest.mark.filterwarnings("error")
+def test_correlations_of_no_points(run):
+    assert run("d = pdist([], 'correlation')") == "d = [](1x0)\n"

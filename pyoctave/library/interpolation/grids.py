@@ -11,7 +11,7 @@ import numpy as np
 from pyoctave.errors import OctaveError, invalid_call
 from pyoctave.library.interpolation.piecewise import locate
 from pyoctave.library.interpolation.splines import monotone_slopes, spline_slopes
-from pyoctave.library.numerical import in_precision_of
+from pyoctave.library.numerical import in_precision_of, require_room
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer
 from pyoctave.values.convert import array, cast, doubles
@@ -154,7 +154,8 @@ def _on_grid(who: str, arguments: Sequence[Value], dimensions: int = 0) -> Value
         axes, values = _axes(who, coordinates(arrays[:n]), values)
     points: Sequence[Array]
     if is_refinement:
-        parts = 2 ** integer([*arrays, 1.0][1], f"{who}: N must be an integer")
+        parts = 2 ** min(integer([*arrays, 1.0][1], f"{who}: N must be an integer"), 64)
+        require_room(*(int((length - 1) * parts) for length in values.shape))
         finer = [1 + np.arange((length - 1) * parts + 1) / parts for length in values.shape]
         points = np.meshgrid(*finer, indexing="ij", sparse=True)
     else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import OctaveError, warn
 from pyoctave.library.linalg.inverses import pseudo_inverse
 from pyoctave.library.linalg.operands import alike, epsilon, plane_of
 from pyoctave.library.linalg.singular import rank
@@ -75,11 +75,15 @@ def lscov(a: Value, b: Value, v: Value | None = None, method: Value | None = Non
 
     Solve a * x = b by least squares, where V is a vector of weights or the covariance of B. STDX
     holds the standard errors of X, MSE the mean squared errors and S the covariance of X. A fourth
-    argument may name a method; all give the same answer.
+    argument, for a method, gets a warning, as in Octave.
 
     Example: lscov ([1 1; 1 2; 1 3], [1; 2; 4], [1 1 10])
     """
     design, observed = _observations("lscov", a, b)
+    if not design.size:
+        raise OctaveError("lscov: A must not be empty")
+    if method is not None:
+        warn("lscov: algorithm selection input ALG is not yet implemented, using default")
     if v is not None and not is_empty(v):
         weights = plane_of(v, "lscov", "V")
         if 1 in weights.shape and weights.size == len(design):

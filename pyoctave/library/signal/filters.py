@@ -97,7 +97,8 @@ def filtfilt(b: Value, a: Value, x: Value) -> Value:
     Example: filtfilt ([1 1] / 2, 1, [1 2 4 8 4 2 1])
     """
     numerator, denominator, data = flat(b, "filtfilt"), flat(a, "filtfilt"), doubles(x, "filtfilt")
-    columns = data.T if len(data) == 1 else data.reshape(len(data), prod(data.shape[1:]))
+    is_row = len(data) == 1 and data.ndim == 2
+    columns = data.T if is_row else data.reshape(len(data), prod(data.shape[1:]))
     if not (numerator.size and denominator.size):
         raise OctaveError("filtfilt: B and A must not be empty")
     order = max(numerator.size, denominator.size) - 1

@@ -161,6 +161,8 @@ def _distances(x: Array, y: Array | None, options: Sequence[Value], who: str) ->
         return np.concatenate([[], *(from_one(x[k - 1], x[k:]) for k in range(1, len(x)))])
     name, settings = _metric(x, options or ["euclidean"], who)
     sides = [x] if y is None else [x, y]
+    if not x.size and name in ("correlation", "spearman"):  # no row has a mean
+        return np.full(len(x) * (len(x) - 1) // 2 if y is None else (len(x), len(y)), np.nan)
     if name == "spearman":
         sides = [column_ranks(side.T).T for side in sides]
     try:

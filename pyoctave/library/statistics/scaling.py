@@ -147,4 +147,9 @@ def normalize(x: Value, *options: Value) -> tuple[Value, ...]:
         methods["center"], methods["scale"] = _Z_SCORES[methods["zscore"]]
     shift = _factor(samples, "center", methods.get("center", 0.0), _CENTERS)
     scale = _factor(samples, "scale", methods.get("scale", 1.0), _SCALES)
+    for factor in (shift, scale):
+        if any(
+            1 not in pair and pair[0] != pair[1] for pair in zip(elements.shape, np.shape(factor))
+        ):
+            raise OctaveError("normalize: the center and the scale must match the size of X")
     return (elements - shift) / scale, shift, scale
