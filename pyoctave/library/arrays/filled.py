@@ -34,6 +34,20 @@ from pyoctave.values.model import (
 Arguments = tuple[Value, ...]
 
 
+def _plain_shape(arguments: Arguments) -> tuple[int, int] | None:
+    """The shape in the commonest calls, (m, n), (n) and ([m, n]), where nothing needs checking."""
+    if len(arguments) == 2:
+        m, n = arguments
+    elif len(arguments) != 1:
+        return None
+    elif type(size := arguments[0]) is np.ndarray and size.shape == (1, 2) and size.dtype == DOUBLE:
+        m, n = size.item(0), size.item(1)
+    else:
+        m = n = size
+    plain = type(m) is float and type(n) is float and 0 <= m < 1e9 and 0 <= n < 1e9
+    return (int(m), int(n)) if plain and m.is_integer() and n.is_integer() else None
+
+
 def _one_length(size: Value, who: str) -> Value:
     """Older Octave and MATLAB took the number of rows in `ones (size (x), 1)`."""
     if type(size) is not np.ndarray or size.dtype != DOUBLE or size.shape != (1, 2):
@@ -104,15 +118,12 @@ def declare_constant(
     def fill(*arguments: Value) -> Value:
         if not arguments:
             return constant
-        if len(arguments) == 2:
-            m, n = arguments
-            plain = type(m) is float and type(n) is float and 0 <= m < 1e9 and 0 <= n < 1e9
-            if plain and m.is_integer() and n.is_integer():
-                if not constant:
-                    return np.zeros((int(m), int(n)), dtype, "F")
-                result = np.empty((int(m), int(n)), dtype, "F")
-                result.fill(constant)
-                return result
+        if shape := _plain_shape(arguments):
+            if not constant:
+                return np.zeros(shape, dtype, "F")
+            result = np.empty(shape, dtype, "F")
+            result.fill(constant)
+            return result
         return _filled(name, arguments, kinds, constant, single)
 
 
@@ -166,6 +177,8 @@ def eye(*arguments: Value) -> Value:
 
     Example: eye (3)
     """
+    if plain := _plain_shape(arguments):
+        return Diagonal(np.ones(min(plain)), plain)
     sizes = [argument for argument in arguments if not isinstance(argument, str)]
     if len(sizes) == 1 and count_of(sizes[0]) not in (1, 2) and sizes[0] is arguments[0]:
         raise OctaveError("eye (A): use eye (size (A)) instead")
