@@ -99,3 +99,9 @@ def test_a_size_where_one_length_belongs_gives_the_rows(run):
     assert "using the first element" in run("disp (lastwarn ())")
     with pytest.raises(OctaveError, match="dimensions must be scalars"):
         run("ones (x, 1)")
+
+
+@pytest.mark.parametrize(("spec", "marker"), [("@", "+"), ("@ro", "o"), ("x@", "x")])
+def test_an_at_sign_in_a_plot_format_asks_for_points(run, spec, marker):
+    run(f"h = plot (1:3, '{spec}');")
+    assert run("disp ([get(h, 'marker'), get(h, 'linestyle')])") == f"{marker}none\n"

@@ -81,6 +81,9 @@ def line_spec(text: str) -> LineSpec | None:
     while text:
         if text[0] == ";" and ";" in text[1:]:
             parts["label"], _, text = text[1:].partition(";")
+        elif text[0] == "@":  # older Octave's request for points, by default crosses
+            parts.setdefault("marker", "+")
+            text = text[1:]
         elif text[0] == " ":
             text = text[1:]
         else:
