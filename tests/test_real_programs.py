@@ -105,3 +105,8 @@ def test_a_size_where_one_length_belongs_gives_the_rows(run):
 def test_an_at_sign_in_a_plot_format_asks_for_points(run, spec, marker):
     run(f"h = plot (1:3, '{spec}');")
     assert run("disp ([get(h, 'marker'), get(h, 'linestyle')])") == f"{marker}none\n"
+
+
+def test_matlabs_plural_for_tick_labels(run):
+    run("set (gca, 'YTick', 0:1, 'YTickLabels', {'no', 'yes'});")
+    assert run("disp (get (gca, 'yticklabel'){2})") == "yes\n"

@@ -368,7 +368,11 @@ TYPE_NAMES = {
 # Other names for properties, from MATLAB and older Octave.
 ALIASES = {
     "figure": {"innerposition": "position", "outerposition": "position"},
-    "axes": {"innerposition": "position", "activepositionproperty": "positionconstraint"},
+    "axes": {
+        "innerposition": "position",
+        "activepositionproperty": "positionconstraint",
+        **{f"{axis}ticklabels": f"{axis}ticklabel" for axis in "xyz"},
+    },
     "colorbar": {
         "direction": "ydir",
         "label": "ylabel",

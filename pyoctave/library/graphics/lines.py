@@ -118,7 +118,16 @@ def add_lines(call: Call, columns: Sequence[Array], specs: Sequence[LineSpec]) -
             style.setdefault("marker", ".")
         data = coordinates(*(each[:, place % each.shape[1]] for each in columns))
         lines.append(call.add("line", **style, **data))
+    if any(spec.label for spec in specs):
+        show_labels(call, lines)
     return lines
+
+
+def show_labels(call: Call, plots: Sequence[Graphic]) -> None:
+    """A ";label;" asks for a legend. One that is there takes up the new names by itself."""
+    named = [plot for plot in plots if plot["displayname"]]
+    if named and not call.axes.key("legend"):
+        call.session.call("legend", call.axes.handle, access.handles(named), nargout=0)
 
 
 def plot_groups(call: Call, solid: bool = False, **settings: Value) -> list[Graphic]:

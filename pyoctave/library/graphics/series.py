@@ -18,7 +18,7 @@ from pyoctave.library.graphics.calls import (
     next_style,
     series_data,
 )
-from pyoctave.library.graphics.lines import coordinates, logarithmic
+from pyoctave.library.graphics.lines import coordinates, logarithmic, show_labels
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.convert import simplify
 from pyoctave.values.model import Array, Value
@@ -146,6 +146,8 @@ def _errorbars(call: Call, scales: str = "") -> list[Graphic]:
             }
             values = next_style(axes, spec) | coordinates(x[:, place], y[:, place]) | ranges
             made.append(plain.add("errorbar", format=form, **values))
+        if spec.label:
+            show_labels(call, made)
         if not y.size:
             break
     return made
