@@ -148,8 +148,10 @@ class Operators:
         nodes, scope = self.nodes, self.expressions.scope
         saved: dict[int, str] = {0: ""}  # never empty, so that `_general` descends
         evaluations, variables = [], {}
-        for leaf, user in found:
-            if type(leaf) is tree.Name and leaf.name in scope.likely:
+        # A call may set a variable, so only those after the last call can wait to be read.
+        is_variable = [type(leaf) is tree.Name and leaf.name in scope.likely for leaf, _ in found]
+        for place, (leaf, user) in enumerate(found):
+            if all(is_variable[place:]):
                 variables[leaf.name] = nodes.has_type(nodes.load(variable_key(leaf.name)), "float")
             else:
                 saved[id(leaf)] = self.expressions.temporary()
