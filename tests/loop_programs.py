@@ -17,10 +17,17 @@ function r = picky(x), if x > 3, error('my:id', 'too big'); end; r = x; end
 function r = noisy(x), printf('n'); r = x; end
 function r = total(v), r = 0; for k = 1:numel(v), r = r + v(k); end; end
 function r = scaled(x), global shared; r = shared * x; end
-rng(1);
+function r = tally(x), global shared; shared += 1; r = picky(x) + shared; end
+function r = marks(k), persistent seen = [0 0 0]; seen(k) += 1; r = seen(k) + nested(k); end
+function step(n), global shared; shared = shared + picky(n); if n > 0, step(n - 1); end; end
+function r = nested(n)
+  global shared; r = 0;
+  if n > 0 && n < 5, shared -= n; r = shared + nested(n - 1) * shared; end
+end
+rng(1); global shared; shared = 2; marks(1);
 a = 1; b = -2.5; c = 0; t = true; ch = 'x';
 n = int8(100); m = uint32(7); z = 1 - 2i;
-bytes = uint8([1 200 3]); waves = [1i 2 3]; order = [3 1 2]; global shared; shared = 2;
+bytes = uint8([1 200 3]); waves = [1i 2 3]; order = [3 1 2];
 u = [1 2 3]; v = [4; -5; 6]; w = []; big = (1:40)' / 8; span = 1:5;
 A = [1 2 3; 4 5 6; 7 8 10]; B = A'; mask = [true false true]; text = 'hello';
 T = reshape(1:8, 2, 2, 2); box = {1, [2 3], 'z'}; s.x = 1; s.v = [1 2 3];
@@ -28,7 +35,7 @@ p = struct('x', {1, 2, 3}); f = @(y) y + b; g = @twice;
 """
 SCALARS = ["a", "b", "c", "t", "ch", "n", "m", "z"]
 ARRAYS = ["u", "v", "w", "A", "B", "mask", "big", "span"]
-VARIABLES = [*SCALARS, *ARRAYS, "text", "T", "box", "s", "p", "bytes", "waves", "i", "j"]
+VARIABLES = [*SCALARS, *ARRAYS, "text", "T", "box", "s", "p", "bytes", "waves", "i", "j", "shared"]
 NUMBERS = ["0", "1", "2", "3", "-1", "0.5", "-0", "NaN", "Inf", "pi", "1e308", "true", "'a'"]
 BINARY = "+ - * / .* ./ .^ ^ < <= == != > >= & | + - * .*".split()
 MAPPERS = "abs sqrt floor ceil round fix sign isnan isinf isfinite double".split()
@@ -83,6 +90,7 @@ class Writer:
             f"T(1, {self.index()}, 2)",
             lambda: f"{pick(*REDUCERS)}({self.array(depth - 1)})",
             f"{pick('twice', 'down', 'picky', 'noisy', 'scaled', 'f', 'g')}({x})",
+            f"({pick('shared', '1')} + {pick('tally', 'marks', 'nested')}({pick(x, 'j')}))",
             pick(
                 "s.x",
                 "p(j).x",
@@ -136,6 +144,9 @@ class Writer:
             f"{name}({self.part()}) = {pick(number, self.array(0), f'{name}({self.part()})')}",
             f"{pick(name, 'c')}({pick(':, end + 1', 'end + 1, :', ':, j', 'j, :')}) = {number}",
             f"A({self.part()}, {self.part()}) = {pick(number, self.array(0))}",
+            f"{pick('u', 'v', 'mask', 'order')}({pick('order', '[j 1]', 'mask', 'u > 1')}) = "
+            + pick("0", "1", "i", "order", "u([1 j])", "mask", "v"),
+            pick("A([1 j], :) = A([j 1], :)", "A(j, order) = v", "B(:, order) = A", "mask(j) = i"),
             f"{name} = {pick(*ARRAYS, 's.v', 'box{2}', *SCALARS)}",
             pick(*"s.x s.v(j) p(j).x box{j} box{2}(j) text(j) bytes(j) waves(j) shared".split())
             + f" = {number}",
@@ -152,6 +163,7 @@ class Writer:
                 "b = 1i",
             ),
             pick("eval('abs = [5 6 7];')", "eval('c = [c 1];')", "clear a", "u = poke(u, j)"),
+            f"step({pick('i', 'i + j', 'j - 2')})",
         )
 
     def statement(self, depth):

@@ -85,7 +85,7 @@ class Calls:
         if definition := getattr(function, "definition", None):
             mentions = [x for x in tree.walk(tuple(arguments)) if getattr(x, "name", None) == moved]
             places = [k for k, each in enumerate(arguments) if mentions and each is mentions[0]]
-            can_move = self.emitter.can_move() and len(mentions) == len(places) == 1
+            can_move = self.emitter.can_move(moved) and len(mentions) == len(places) == 1
             taken = (places[0], moved) if can_move and moved in self.emitter.samples else None
             return self._written(definition, self._values(arguments), nargout, {}, taken)
         declared = getattr(function, "builtin", None)
@@ -144,8 +144,10 @@ class Calls:
                 emitter.slot(taken[1]).store(python(code, "None"))
             else:
                 emitter.incref(item)
+        emitter.before_call()
         slots = [emitter.temporaries.take() for _ in range(nargout)]
-        emitter.require(code.call(BIT, callee.name, code.holding(items), slots[0], emitter.depth))
+        first = slots[0] if slots else None
+        emitter.require(code.call(BIT, callee.name, code.holding(items), first, emitter.depth))
         return [Boxed(slot.load(POINTER), sample) for slot, sample in zip(slots, callee.results)]
 
 

@@ -202,16 +202,28 @@ class Chains:
                 emitter.require(read(self.code, holder.item, *self.positions(key), result))
                 return Scalar(result.load(REAL), "f" if type(sample) is Range else "S")
             return None
-        lists = [is_list(each) and type(each) is not Span for each in key]
-        colon = self.expressions.constant(":")
-        others = [colon if listed else each for each, listed in zip(key, lists)]
-        if not self.can_slice(holder, others) or (lists == [True] and not is_list(holder)):
+        if (lists := self.without_lists(holder, key)) is None:
             return None
-        view = emitter.view(holder) if lists == [True] else self.slice(holder, others)
-        for place, subscript in enumerate(key):
-            if lists[place]:
-                view = self._pick(view, place if len(key) > 1 else -1, subscript)
+        places, others = lists
+        view = emitter.view(holder) if places and len(key) == 1 else self.slice(holder, others)
+        for place in places:
+            view = self._pick(view, place if len(key) > 1 else -1, key[place])
         return view
+
+    def without_lists(
+        self, holder: Boxed, key: Sequence[Form]
+    ) -> tuple[list[int], list[Form]] | None:
+        """The places of vectors and masks, and the key with colons there, if that is a slice."""
+        places = [k for k, each in enumerate(key) if is_list(each) and type(each) is not Span]
+        colon = self.expressions.constant(":")
+        others = [colon if place in places else each for place, each in enumerate(key)]
+        if places and len(key) == 1 and not is_list(holder):
+            return None
+        return (places, others) if self.can_slice(holder, others) else None
+
+    def numbers(self, subscript: Form) -> View:
+        view = self.emitter.view(subscript)
+        return self.find(view) if view.like.kind == "b" else view
 
     def find(self, mask: Form) -> View:
         view, slot = self.emitter.view(mask), self.emitter.temporaries.take()
@@ -220,10 +232,7 @@ class Chains:
 
     def _pick(self, source: View, axis: int, subscript: Form) -> View:
         emitter, (kind, shape) = self.emitter, source.like
-        numbers = emitter.view(subscript)
-        if numbers.like.kind == "b":
-            numbers = self.find(numbers)
-        slot = emitter.temporaries.take()
+        numbers, slot = self.numbers(subscript), emitter.temporaries.take()
         emitter.require(
             views.pick(self.code, source.view, axis, numbers.view, emitter.dtype(kind), slot)
         )

@@ -74,6 +74,8 @@ class Emitter:
         self.temporaries = Slots(code, "temporaries")
         self.iterators = Slots(code, "iterators")
         self.miss = ""
+        self.touched: set[str] = set()  # the variables that this step has used so far
+        self.has_calls = False  # whether it calls a user's function
         self.counts: dict[str, int] = {}  # nargin and nargout, where they are known
 
     def slot(self, name: str) -> Register:
@@ -83,9 +85,23 @@ class Emitter:
     def require_function(self, name: str) -> None:
         """Guard that a name still means the function that it did."""
 
-    def can_move(self) -> bool:
+    def can_move(self, name: str) -> bool:
         """Whether a variable may be given up before its statement is sure to succeed."""
         return False
+
+    def may_change(self, name: str) -> bool:
+        """Whether a function that is called could set a variable."""
+        raise NotImplementedError
+
+    def begin_step(self) -> None:
+        self.temporaries.used, self.has_calls = 0, False
+        self.touched.clear()
+
+    def before_call(self) -> None:
+        """What the step has read must stay as it is, whatever the function sets."""
+        self.has_calls = True
+        for name in sorted(filter(self.may_change, self.touched)):
+            objects.share(self.code, self.temporaries.take(), self.slot(name).load(POINTER))
 
     # Guards and constants
 

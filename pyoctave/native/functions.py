@@ -1,20 +1,21 @@
 """Users' functions in native code.
 
-A native function has no effects and no frame. On any miss it gives up, and so do its callers, up
-to a statement that bytecode then does from the start. One that keeps giving up is no longer tried.
+A native function has no frame, and no effects but those that `shared` can undo. On any miss it
+gives up, and so do its callers, up to a statement that bytecode then does from the start. One that
+keeps giving up is no longer tried.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pyoctave.compiler.scopes import Usage
-from pyoctave.native import objects
+from pyoctave.native import layout, objects
 from pyoctave.native.emitter import Slots
 from pyoctave.native.forms import Boxed, Unsupported, sample_of
 from pyoctave.native.ir import BIT, GLUE, POINTER, WORD, Code, Register
+from pyoctave.native.shared import Variable
 from pyoctave.native.statements import Statements
 from pyoctave.runtime.units import Definition
 from pyoctave.syntax import tree
@@ -39,7 +40,8 @@ class Callee(Statements):
         self.saving = 0.0  # seconds a call, outside its loops
         self.failures = program.counter()
         self.draws: set[str] = set()
-        self.shared: set[str] = set()  # its global and persistent variables, which it may only read
+        self.shared: set[str] = set()  # its global and persistent variables
+        self.assigned: set[str] = set()  # other than by a declaration
 
     def emit(self, node: Any, samples: Sequence[Any], captured: Sequence[str]) -> None:
         code, count = self.code, len(samples) - len(captured)
@@ -49,6 +51,10 @@ class Callee(Statements):
         given = [*parameters[:count], *captured]
         self.samples = dict.fromkeys({*parameters, *outputs, *Usage(node.body).assigned})
         self.samples |= zip(given, samples)
+        if type(node) is tree.Function:
+            self.assigned = Usage(
+                tuple(x for x in node.body if type(x) is not tree.Declare)
+            ).assigned
         self.counts = {"nargin": count, "nargout": len(self.results)}
         for place, name in enumerate(given):
             objects.adopt(code, self.slot(name), code.parameters[0].load(POINTER, 8 * place))
@@ -94,10 +100,14 @@ class Callee(Statements):
     def slot(self, name: str) -> Register:
         if name not in self.slots:
             self.slots[name] = self.variables.take()
+        self.touched.add(name)
         return self.slots[name]
 
-    def can_move(self) -> bool:
-        return True
+    def can_move(self, name: str) -> bool:
+        return name not in self.shared
+
+    def may_change(self, name: str) -> bool:
+        return name in self.shared
 
     def leave(self) -> None:
         self.code.jump(self.finish)
@@ -105,12 +115,10 @@ class Callee(Statements):
     def simple(self, node: Any, emit: Callable[[], None], after: str) -> None:
         """Under a condition, a statement that cannot be compiled may never come to run."""
         mark = self.program.mark(self.code)
-        self.temporaries.used = 0
+        self.begin_step()
         try:
             if type(node) is tree.Declare:
                 self._declare(node)
-            elif self.shared and self.shared & Usage((node,)).assigned:
-                raise Unsupported("it sets a global or persistent variable")
             else:
                 emit()
             self.temporaries.empty(self.temporaries.used)
@@ -122,25 +130,24 @@ class Callee(Statements):
             self.code.jump(self.abandon)
 
     def _declare(self, node: tree.Declare) -> None:
-        session, owner = self.program.session, self.definition
-        for name in (variable.name for variable in node.variables):
-
-            def current(name: str = name) -> Any:
-                """Raises where the variable is still to be made."""
-                is_global = node.keyword == "global"
-                return (session.globals if is_global else owner.unit.persistents[owner.name])[
-                    name
-                ].value
-
-            if self.branches or self.loops or self.samples[name] is not None:
-                raise Unsupported("it declares a variable late")
+        owner = self.definition
+        for name in (each.name for each in node.variables):
+            if self.branches or self.loops or name in self.slots or name in owner.outputs:
+                raise Unsupported("it declares a variable late, or returns one")
+            variable = Variable(owner.unit, owner.name if node.keyword != "global" else "", name)
+            try:
+                self.samples[name] = variable.cell().cell_contents
+                if name in self.assigned:
+                    variable.kept_cell()
+                    self.program.written.add(variable)
+            except KeyError:
+                if name in self.assigned:
+                    raise Unsupported(f"it makes the variable {name}") from None
             self.shared.add(name)
-            with suppress(KeyError):
-                self.samples[name] = current()
-            self.store(self.slot(name), self.invoke(current, []))
+            self.slots[name] = self.invoke(variable.cell, []).item + layout.BODY
 
     def test(self, step: tuple[Any, ...], emit: Callable[[], Register], otherwise: str) -> None:
-        self.temporaries.used = 0
+        self.begin_step()
         result = emit()
         self.temporaries.empty(self.temporaries.used)
         self.code.require(result, otherwise)

@@ -197,7 +197,7 @@ class HotFunction:
 
     def counting(self, nargout: int, *arguments: Value) -> Any:
         self.calls_to_go -= 1
-        if self.calls_to_go < 0 and nargout:
+        if self.calls_to_go < 0 and bool(nargout) == bool(self.function.definition.outputs):
             self._consider(nargout, arguments)
         return self.function(nargout, *arguments)
 
@@ -221,8 +221,9 @@ class HotFunction:
             self.replace(self.entering if tier.load(*self.where, self.compiled) else self.function)
 
     def entering(self, nargout: int, *arguments: Value) -> Any:
-        if not self.tier.session.debugging and (results := self.compiled.run(nargout, arguments)):
-            return results[0] if nargout == 1 else tuple(results)
+        results = None if self.tier.session.debugging else self.compiled.run(nargout, arguments)
+        if results is not None:
+            return results[0] if nargout == 1 else tuple(results) or None
         if self.compiled.has_given_up:
             self.replace(self.function)
         return self.function(nargout, *arguments)

@@ -83,7 +83,11 @@ class NativeLoop(Statements):
             with self.code.writing_to(self.code.opening):
                 cell = self.code.parameters[0].load(POINTER, layout.ITEMS + 8 * len(self.slots))
                 self.slots[name] = cell + layout.BODY
+        self.touched.add(name)
         return self.slots[name]
+
+    def may_change(self, name: str) -> bool:
+        return any(variable.name == name for variable in self.program.written)
 
     def require_function(self, name: str) -> None:
         valid = self.code.address(self.program.valid.address).load(WORD) != 0
@@ -117,7 +121,7 @@ class NativeLoop(Statements):
         code, program = self.code, self.program
         mark, draws, start = program.mark(code), len(program.draws), len(code.lines)
         self.miss = miss = code.label()
-        self.temporaries.used = 0
+        self.begin_step()
         try:
             result = emit()
         except Unsupported as problem:
@@ -127,9 +131,13 @@ class NativeLoop(Statements):
             for name in Usage(step[:1]).assigned:
                 self.samples[name] = self.observed.get(name)
         else:
+            kept = self._keep_shared(start) if self.has_calls else []
             self.temporaries.empty(self.temporaries.used)
             succeed(result)
             code.enter(miss)
+            for cell, value in kept:
+                with code.when(cell.load(POINTER) != python(code, "None")):
+                    objects.share(code, cell.load(POINTER) + layout.BODY, value.load(POINTER))
             self.temporaries.empty(self.temporaries.used)
             misses = code.address(self.misses.address)
             misses.store(misses.load(WORD) + 1)
@@ -139,6 +147,18 @@ class NativeLoop(Statements):
         status = objects.fall_back(code, code.parameters[1], self.constant(len(self.steps) - 1))
         code.require(status != FAILED, self.abandon)
         return status
+
+    def _keep_shared(self, start: int) -> list[tuple[Register, Register]]:
+        """Where the statement starts, put each variable's cell and value in two slots."""
+        code, opening, kept = self.code, list[str](), []
+        for variable in self.program.written:
+            with code.writing_to(opening):
+                cell, value = self.invoke(variable.kept_cell, []).item, self.temporaries.take()
+                objects.share(code, value, cell.load(POINTER, layout.BODY))
+                objects.share(code, holder := self.temporaries.take(), cell)
+            kept.append((holder, value))
+        code.lines[start:start] = opening
+        return kept
 
     def _guard_draws(self, start: int, name: str) -> None:
         """Note the stream's place where the statement starts, and go back to it here."""

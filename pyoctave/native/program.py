@@ -9,6 +9,7 @@ from typing import Any
 from pyoctave.native.forms import Unsupported, like_sample
 from pyoctave.native.functions import PATIENCE, Callee
 from pyoctave.native.ir import Code, Module, Register
+from pyoctave.native.shared import Variable
 from pyoctave.runtime.interpreter import Interpreter
 from pyoctave.runtime.streams import Stream, Streams
 from pyoctave.runtime.units import Definition, Unit
@@ -51,6 +52,7 @@ class Program:
         self.streams: dict[str, Stream] = {
             name: named[name] for name in ("rand", "randn") if name in named
         }
+        self.written: set[Variable] = set()  # the shared variables that its functions set
         self.draws: list[str] = []  # the stream of each draw in the code so far
 
     def counter(self) -> Counter:

@@ -130,8 +130,17 @@ class CompiledFunction(Compiled):
         """The results, or None where bytecode must do the call."""
         if (nargout, len(arguments)) != self.counts or not self.program.still_holds():
             return None
+        try:
+            cells = [variable.kept_cell() for variable in self.program.written]
+        except (KeyError, Unsupported):
+            self.failures.value += 1
+            return None
+        kept, is_done = [cell.cell_contents for cell in cells], False
         results, token = [None] * nargout, warning_handler.set(_no_warning)
         try:
-            return results if self.entry(arguments, results, self.calls_left) else None
+            is_done = bool(self.entry(arguments, results, self.calls_left))
+            return results if is_done else None
         finally:
+            for cell, value in zip(() if is_done else cells, kept):
+                cell.cell_contents = value
             warning_handler.reset(token)

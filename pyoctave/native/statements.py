@@ -77,9 +77,20 @@ class Statements(Emitter):
             self.stores.single(expression)
         elif type(expression) is tree.MultiAssign and not node.show:
             self.stores.multiple(expression)
+        elif self._is_procedure(expression):
+            self.expressions.outputs(expression, 0)
         else:
             name = getattr(getattr(expression, "base", expression), "name", "")
             raise Unsupported("it shows a value" if node.show or not name else f"it calls {name}")
+
+    def _is_procedure(self, node: Any) -> bool:
+        """Whether it is a call of a user's function that has no outputs."""
+        is_call = type(node) is tree.Index and [step.kind for step in node.steps] == ["("]
+        name = getattr(node.base if is_call else node, "name", "")
+        if not (is_call or type(node) is tree.Name) or not name or name in self.samples:
+            return False
+        definition = getattr(self.program.resolve(name, self.unit), "definition", None)
+        return definition is not None and not definition.outputs
 
     def _ladder(self, node: tree.If | tree.Switch, after: str) -> None:
         """A switch evaluates its subject for each case, so that must be a variable."""

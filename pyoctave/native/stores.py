@@ -209,6 +209,8 @@ class Stores:
             return True
         if type(value) is Scalar and kind in INTEGERS:
             value = Scalar(saturated(value.number, kind), kind)
+        elif type(value) is Scalar and kind == "b" and value.kind == "f":
+            emitter.require((value.number == 0) | (value.number == 1))  # others give a warning
         elif not like or kind not in ("f", "b") or like.kind not in ("b", kind):
             return False
         if not key:
@@ -229,16 +231,30 @@ class Stores:
                 address = self.chains.address(holder, kind, key)
             objects.store_element(emitter.found(address), value.number, kind)
             return True
-        if not self.chains.can_slice(holder, key) or (
-            type(value) is not Scalar and like and like.kind != kind
-        ):
+        if type(value) is not Scalar and like and like.kind != kind:
             return False
+        size = 8 if kind == "f" else 1
+        if (lists := self.chains.without_lists(holder, key)) is None or len(lists[0]) > 1:
+            return False
+        if lists[0]:
+            return self._scatter(holder, key, lists, self._source(value, kind), size)
         self._require_own(holder, "")
         target = self.chains.slice(holder, key, writing=True)
-        size = 8 if kind == "f" else 1
         emitter.require(
             views.assign(code, target.view, self._source(value, kind), size, int(len(key) == 1))
         )
+        return True
+
+    def _scatter(
+        self, holder: Boxed, key: Sequence[Form], lists: Any, source: Register, size: int
+    ) -> bool:
+        (place,), others = lists
+        emitter, chains = self.emitter, self.chains
+        numbers = emitter.owned(chains.numbers(key[place]))  # it may be the target itself
+        self._require_own(holder, "")
+        target = emitter.view(holder) if len(key) == 1 else chains.slice(holder, others)
+        axis = place if len(key) > 1 else -1
+        emitter.require(views.scatter(self.code, target.view, axis, numbers.view, source, size))
         return True
 
     def _source(self, value: Form, kind: str) -> Register:

@@ -272,6 +272,34 @@ def pick(
     code.give(True)
 
 
+@routine(BIT, POINTER, WORD, POINTER, POINTER, WORD)
+def scatter(
+    code: Code, view: Register, axis: Register, numbers: Register, source: Register, size: Register
+) -> None:
+    """The reverse of `pick`, from a scalar or a source that fits. All is checked before a write."""
+    target, wanted, given = read(view), read(numbers), read(source)
+    code.give_if(~wanted.is_vector() | ((axis < 0) & ~target.is_vector()), False)
+    data, count, _, step, _ = wanted.as_column()
+    across = (axis == 1) | ((axis < 0) & (target.rows == 1))
+    to, origin = (Fields(*map(across.choose, x.transposed(), x)) for x in (target, given))
+    lines = code.holding(origin)
+    with code.when((to.columns == 1) & origin.is_vector()):
+        write(lines, origin.as_column())
+    with code.when(origin.rows * origin.columns == 1):
+        write(lines, (origin.data, count, to.columns, 0, 0))
+    origin = read(lines)
+    code.give_if((origin.rows != count) | (origin.columns != to.columns), False)
+    with code.count(count) as row:
+        position(data.load(REAL, row * step), to.rows, False)
+    objects.spend(code, count * to.columns)
+    with code.count(count) as row:
+        found = data.load(REAL, row * step).to(WORD) - 1
+        for kind, width in ((WORD, 8), (BYTE, 1)):
+            with code.when(size == width), code.count(to.columns) as column:
+                to.at(found, column).store(origin.at(row, column).load(kind))
+    code.give(True)
+
+
 @routine(BIT, POINTER, POINTER, POINTER)
 def inner_product(code: Code, left: Register, right: Register, result: Register) -> None:
     a, b = read(left), read(right)
@@ -327,7 +355,8 @@ def _add_columns(
 def multiply(code: Code, left: Register, right: Register, result: Register, slot: Register) -> None:
     a, b, doubles = read(left), read(right), python(code, "doubles")
     work = a.rows * a.columns * b.columns
-    code.give_if((a.columns != b.rows) | (work == 0), False)
+    has_scalar = (a.columns == 1) & ((a.rows == 1) | (b.columns == 1))  # which keeps a -0
+    code.give_if((a.columns != b.rows) | (work == 0) | has_scalar, False)
     objects.spend(code, work)
     code.give_if(~fresh(code, a.rows, b.columns, doubles, result, slot), False)
     is_by_columns = (a.down == 8) & (a.rows >= 2 * LANES)

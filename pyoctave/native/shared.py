@@ -1,0 +1,38 @@
+"""Global and persistent variables that native functions set.
+
+A native function may give up half way, so whatever calls one from outside keeps the old values and
+puts them back. Keeping an array makes its first change a copy, which only small ones can afford.
+"""
+
+from __future__ import annotations
+
+from types import CellType
+from typing import NamedTuple
+
+import numpy as np
+
+from pyoctave.native.forms import Unsupported
+from pyoctave.runtime.units import Unit
+
+LARGEST_KEPT = 4096  # elements
+
+
+class Variable(NamedTuple):
+    unit: Unit
+    function: str  # "" for a global
+    name: str
+
+    def cell(self) -> CellType:
+        """Where the value is now. Raises KeyError where the variable is still to be made."""
+        unit = self.unit
+        variables = unit.persistents[self.function] if self.function else unit.session.globals
+        return variables[self.name].holders[-1]
+
+    def kept_cell(self) -> CellType:
+        """The same, if keeping the value is cheap."""
+        value = (cell := self.cell()).cell_contents
+        if type(value) is np.ndarray and value.size <= LARGEST_KEPT and not value.dtype.hasobject:
+            return cell
+        if type(value) in (float, bool, complex):
+            return cell
+        raise Unsupported(f"it sets the shared variable {self.name}, which is no small array")
