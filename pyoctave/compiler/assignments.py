@@ -84,7 +84,9 @@ class Assignments:
                 held = expressions.temporary()
                 actions.append(nodes.bind(held, self._steps(target)))
                 steps = nodes.load(held)
-                old = nodes.call("index_steps", nodes.load(_key(target)), steps)
+                old = nodes.call(
+                    "index_steps", nodes.load(_key(target)), steps, 1, base_name(target)
+                )
                 operands = nodes.call("single", old, node.operator), expressions.value(node.value)
                 value = nodes.call(BINARY[node.operator].name, *operands)
             elif type(target) is tree.Name and node.operator in IN_PLACE:

@@ -163,17 +163,29 @@ def _general_bracket(rows: Sequence[Sequence[Value]]) -> Value:
         return values[0]
     if _overload(values, "horzcat") or _overload(values, "vertcat"):
         return concatenate([concatenate(row, 1, "horzcat") for row in rows if row], 0, "vertcat")
-    if not any(
-        is_cell(value) or is_struct(value) and shape_of(value) != (0, 0) for value in values
-    ):
-        if not all(map(is_struct, values)):
-            values = [EMPTY if is_struct(value) else value for value in values]
+    if any(map(is_struct, values)) and not any(map(is_cell, values)):
+        values = _with_empty_structs_settled(values)
     parts, finish = _unify(values)
     remaining = iter(parts)
     lines = [_join([next(remaining) for _ in row], 1, _bracket_mismatch) for row in rows if row]
     if len(lines) > 1 and all(map(is_char, values)):
         lines = _padded(lines)
     return finish(_join(lines, 0, _bracket_mismatch))
+
+
+def _with_empty_structs_settled(values: list[Value]) -> list[Value]:
+    """Where no struct has an element, the first value that is not 0x0 says if the result is one."""
+    if any(is_struct(value) and not is_empty(value) for value in values):
+        return values
+    leader = next((value for value in values if shape_of(value) != (0, 0)), values[0])
+    if not is_struct(leader):
+        return [np.zeros(value.shape) if is_struct(value) else value for value in values]
+    return [
+        StructArray(leader.names, np.empty(shape_of(x), CELL))
+        if is_empty(x) and not is_struct(x)
+        else x
+        for x in values
+    ]
 
 
 def _overload(values: Sequence[Value], name: str) -> Callable[..., Value] | None:

@@ -273,14 +273,16 @@ def cannot_index(x: Value, kind: str) -> OctaveError:
     return OctaveError(f"{name} cannot be indexed with {kind}")
 
 
-def index_steps(value: Value, steps: Sequence[Step], nargout: int = 1) -> list[Value]:
-    """All the values of a whole chain."""
+def index_steps(
+    value: Value, steps: Sequence[Step], nargout: int = 1, name: str = ""
+) -> list[Value]:
+    """All the values of a whole chain. `name` is the variable's, for messages."""
     for place, step in enumerate(steps):
         if isinstance(value, Object):
             return value.index(steps[place:], nargout)
         if place == len(steps) - 1:
-            return follow(value, step, nargout)
-        value = single(follow(value, step, 1), CHAIN)
+            return follow(value, step, nargout, name)
+        value = single(follow(value, step, 1, name), CHAIN)
     return [value]
 
 
@@ -405,7 +407,7 @@ def _index_special(value: Value, selections: list[Selection]) -> Value | None:
         return None
     rows, columns = selections
     if rows.selector is ALL and columns.selector is ALL:
-        return value
+        return value if rows.length == columns.length else None
     size = value.shape[0]
     if value.shape == (size, size) == (rows.length, columns.length):
         if shuffled := _shuffled(value, rows, columns):

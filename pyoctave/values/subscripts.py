@@ -62,7 +62,7 @@ def out_of_bound(extent: int, length: int, shape: Shape) -> BadSubscript:
 
 
 def _not_positive(number: float) -> BadSubscript:
-    text = f"{number:g}"
+    text = f"{number + 0:g}"
     if abs(number) < LARGEST and number != round(number) and "." not in text and "e" not in text:
         text += f"{number - round(number):+g}"  # so near a whole number that it prints as one
     return BadSubscript(text, NOT_POSITIVE)

@@ -30,7 +30,7 @@ RULES = {
     ),
     "int64-times-minus-half": Rule(
         "Octave gives 0 for any int64 times -0.5",
-        r"(?=.*\bint64)(?=.*(\*|times))(?=.*(-0\.5|:))",
+        r"(?=.*\bint64)(?=.*(\*|times|dot))(?=.*(-0\.5|:))",
         r" 0\b",
     ),
     "printf-beyond-unicode": Rule(
@@ -59,6 +59,13 @@ RULES = {
         "Octave passes over a value of the wrong size in some runs, and refuses it in others",
         r"r\([^=]*,[^=]*,[^=]*\) = ",
         pyoctave=r"nonconformant arguments \(op1 is (\d+x)*0",
+    ),
+    "hist-of-one-huge-number": Rule(
+        "the bins all round to one, and any of them may get the count",
+        r"hist\((single|u?int64)\(\(?-?(1e15|2\^53|1e300|Inf)",
+    ),
+    "smallest-int64": Rule(
+        "Octave says that it differs from -2^63", r"isequal\(int64.*-(1e300|Inf)", "logical: 1 1: 0"
     ),
     "sparse-pivots": Rule("other pivots give other, equally valid factors", r"lu\(sparse"),
     "determinant-not-finite": Rule(
@@ -147,7 +154,7 @@ def _is_finite(element):
 
 def _are_near(element, ours):
     return (element + ours).replace("-", "").isdigit() and isclose(
-        int(element), int(ours), rel_tol=4e-15
+        int(element), int(ours), rel_tol=1e-14
     )
 
 

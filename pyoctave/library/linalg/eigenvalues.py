@@ -79,9 +79,9 @@ def eigensystem(matrix: Array, wanted: int, balanced: bool = True) -> Eigensyste
         basis, triangle = schur_form(matrix)  # which scaling then leaves alone
         values, right, left = eigensystem(triangle, 3)
         return values, _with_real_peaks(basis @ right), _with_real_peaks(basis @ left)
-    if wanted < 2:
-        return np.linalg.eigvals(matrix), EMPTY, EMPTY
-    if wanted == 2:
+    if wanted < 3 and matrix.dtype.char in "dD":  # NumPy has no single precision here
+        if wanted < 2:
+            return np.linalg.eigvals(matrix), EMPTY, EMPTY
         return *np.linalg.eig(matrix), EMPTY
     *parts, left, right, _ = routine("geev", matrix)(matrix, lwork=workspace(matrix))
     return _unpacked(parts, right, left)

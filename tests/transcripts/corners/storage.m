@@ -19,7 +19,10 @@ disp (num2str ([1; 2; 3; 4], "%d%%%d "));
 show (double (sprintf ("%3c|", -1e300)));
 x = complex ([1 2], 0); x([]) = []; show (x);
 for z = complex (1, 0), show (z); end
-[found, place] = ismember (cell (1, 0), {"a"}); show (found); show (place);
+[found, place] = ismember (cell (1, 0), {"a"}); show (found); show (place);printf ("%.2f\n", eig (single ([7 4 -8; 0 3.14159 0.1; 1.5 2.5 -2])));
+none = struct ("a", cell (0, 1));
+disp (class ([struct("a", {}), []])); disp (size ([none, zeros(0, 1)])); show ([1, none]);
+show ([zeros(0, 1), none]); show (eye (2, 3)(:, :));
 
 S = sparse ([1 2; 3 4]);
 show (dot (S, S)); show (S(false)); show (S(1, :)(false)); show ([1 2](sparse (false)));
@@ -30,6 +33,8 @@ show (S([2 1 2], [2 2 1])); show ([S, [0; 1i]; sparse(1, 3)]); show (triu (S, 1)
 A = magic (3); places = [1 2; 3 4];
 show (A(places)); places(2) = 9; show (A(places)); places = reshape (places, 1, 4); show (A(places));
 A(places) = 0; show (A); A(:) = 1:9; show (A); A(A > 4) = -1; show (A);
+try, A(abs (10)) += 1; catch problem, disp (problem.message); end
+try, A(-0); catch problem, disp (problem.message); end
 places(1) = 0.5;
 try, A(places); catch problem, disp (problem.message); end
 
