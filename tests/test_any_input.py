@@ -109,3 +109,8 @@ def test_a_negative_limit_on_square_roots_is_reached_at_once(session):
 @pytest.mark.filterwarnings("error")
 def test_correlations_of_no_points(run):
     assert run("d = pdist([], 'correlation')") == "d = [](1x0)\n"
+
+
+def test_the_scaled_gamma_tail_far_below_zero(session):
+    session.eval("p = gammainc(-1e12, [200 0], 'scaledlower'); gammainc(-1e12, [200 0]);")
+    assert session["p"].ravel() == pytest.approx([2e-10, 0], rel=1e-9, abs=0)

@@ -140,6 +140,16 @@ def test_a_preview_and_a_clear_background(run):
 
 def test_an_opened_figure_runs_no_code(run):
     assert run("line ('DeleteFcn', 'disp (1)'); savefig a.fig; close (openfig ('a.fig'))") == ""
+    again = """h = findobj (openfig ('a.fig'), 'Type', 'line');
+        set (h, 'DeleteFcn', get (h, 'DeleteFcn')); delete (h)"""
+    assert run(again) == "1\n"
+
+
+def test_a_figure_from_the_first_release_opens_whole(run):
+    file = Path(__file__).parent / "fixtures" / "saved" / "first_release.fig"
+    code = f"""h = openfig ('{file}'); disp (get (h, 'DeleteFcn'));
+        disp (get (findobj (h, 'Type', 'image'), 'CData')(1, :)); print a.png"""
+    assert run(code) == "disp(1)\n   8   1   6\n"
 
 
 def test_error_boxes_are_refused(run):

@@ -120,6 +120,7 @@ def _store(graphic: Graphic, name: str, value: Value) -> None:
     elif name.endswith("mode") and name[:-4] in graphic.table and value == "manual":
         graphic.values[name[:-4]] = get(graphic, name[:-4])
     graphic.values[name] = value
+    graphic.from_file.discard(name)
     graphic.touch()
 
 

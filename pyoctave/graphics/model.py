@@ -25,6 +25,7 @@ class Graphic:
         self.defaults: dict[str, dict[str, Value]] = {}  # for new descendants, by type
         self.links: dict[str, list[Graphic]] = {}  # the objects that share a property
         self.appdata: dict[str, Value] = {}
+        self.from_file: set[str] = set()  # the properties that `openfig` set, which never run
         self.peer: Graphic | None = None  # the axes of a key, and a figure's current axes
         self.group: list[Graphic] = []  # a legend's entries; the series of one bar or area plot
         self.revision = 0  # counts changes to the object and to all within it
@@ -173,7 +174,7 @@ class Graphic:
 
     def announce(self, callback: str) -> None:
         """Run the user's "createfcn" or "deletefcn", if there is one."""
-        if callback in self.values and self.scene.run_callback:
+        if callback in self.values and callback not in self.from_file and self.scene.run_callback:
             self.scene.run_callback(self, self[callback])
 
     def make_current(self) -> None:

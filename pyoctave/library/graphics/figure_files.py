@@ -51,8 +51,9 @@ def _restore(scene: Scene, records: list[dict[str, Value]], made: dict[float, Gr
             graphic = parent.label(record["role"]) if record["role"] else parent.add(kind)
         made[record["handle"]] = graphic
         graphic.appdata = dict(record["appdata"])
+        graphic.from_file = set(record["values"])
         for name, value in record["values"].items():
-            if name not in ("beingdeleted", "closerequestfcn", "deletefcn"):
+            if name not in ("beingdeleted", "closerequestfcn"):
                 unchecked = is_read_only(table[name])
                 graphic.values[name] = value if unchecked else table[name].check(name, value)
     for record in records:

@@ -123,10 +123,16 @@ def _leading_term(x: Array, a: Array) -> Array:
     return size
 
 
+def _lower_series(x: Array, a: Array) -> Array:
+    """The scaled lower tail. Far below 0 SciPy takes minutes, where one term is enough."""
+    far = x < -1e9
+    return np.where(far, a / (a - 1 - x), special.hyp1f1(1, a + 1, np.where(far, 0, x)))
+
+
 def _gamma_tail(x: Array, a: Array, is_upper: bool) -> Array:
     share = (special.gammaincc if is_upper else special.gammainc)(a, x)
     if (negative := x < 0).any():
-        series = special.hyp1f1(1, a + 1, np.where(negative & np.isfinite(x), x, 0))
+        series = _lower_series(np.where(negative & np.isfinite(x), x, 0), a)
         lower = _leading_term(x, a) * series
         share = np.where(negative, 1 - lower if is_upper else lower, share)
     if (a == 1).any():
@@ -141,7 +147,7 @@ def _scaled_gamma_tail(x: Array, a: Array, is_upper: bool) -> Array:
         scaled[far] = _upper_fraction(x[far], a[far])
         return np.select([a == 0, np.isposinf(x - a), np.isposinf(a - x)], [0, 0, np.inf], scaled)
     near = (x < a + 1) & np.isfinite(x) & np.isfinite(a)
-    scaled[near] = special.hyp1f1(1, a[near] + 1, x[near])
+    scaled[near] = _lower_series(x[near], a[near])
     return np.select(
         [a == 0, np.isposinf(x - a), np.isposinf(a - x)], [np.exp(x), np.inf, 1], scaled
     )
