@@ -260,7 +260,11 @@ def items(value: Value) -> list[Value]:
 def scalars(value: Value) -> list[Value]:
     """`value(1)`, `value(2)` and so on, for any value."""
     flat = array(value).ravel(order="F")
-    if flat.dtype.char in "d?" or (flat.dtype.kind == "O" and type(value) is not ndarray):
+    if (
+        flat.dtype.char in "d?"
+        or type(value) is complex
+        or (flat.dtype.kind == "O" and type(value) is not ndarray)
+    ):
         return flat.tolist()
     if flat.dtype.kind == "S":
         return list(flat.tobytes().decode("latin-1"))

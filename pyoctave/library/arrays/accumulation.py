@@ -161,6 +161,8 @@ def accumarray(
     if values.size not in (1, positions.size):
         raise OctaveError("accumarray: dimension mismatch")
     fill = 0.0 if is_empty(fill) else fill
+    if count_of(fill) != 1:
+        raise OctaveError("accumarray: FILLVAL must be a scalar")
     fills_with_zero = is_cell(fill) or not numeric(fill, "accumarray").any()
     if truth(is_sparse):
         from scipy.sparse import coo_array

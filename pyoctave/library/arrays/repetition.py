@@ -8,6 +8,7 @@ import numpy as np
 
 from pyoctave.errors import OctaveError, out_of_memory
 from pyoctave.library.arrays.sizes import padded
+from pyoctave.library.numerical import require_room
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integers, with_axis
 from pyoctave.values.convert import array, char_row, rearrange, sparse
@@ -112,6 +113,7 @@ def repelem(x: Value, r: Value, *others: Value) -> Value:
 
     def repeat(elements: Array) -> Array:
         for axis, each in enumerate(counts):
+            require_room(elements.size and max(each, default=0))
             elements = with_axis(elements, axis).repeat(each, axis)
         return elements
 

@@ -90,7 +90,7 @@ def gcd(a: Value, b: Value, *others: Value, nargout: int) -> Value:
     for other in others:
         divisor, scale, last = _extended(*_operands(simplify(divisor), other))
         scaled = (np.multiply(*aligned("gcd", each, scale)) for each in coefficients)
-        coefficients = [*(each.astype(last.dtype) for each in scaled), last]
+        coefficients = [*(cast(each, last.dtype) for each in scaled), last]
     return divisor, *coefficients
 
 

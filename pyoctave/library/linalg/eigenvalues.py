@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import frexp
+
 import numpy as np
 
 from pyoctave.errors import OctaveError, invalid_call
@@ -83,8 +85,11 @@ def eigensystem(matrix: Array, wanted: int, balanced: bool = True) -> Eigensyste
         if wanted < 2:
             return np.linalg.eigvals(matrix), EMPTY, EMPTY
         return *np.linalg.eig(matrix), EMPTY
-    *parts, left, right, _ = routine("geev", matrix)(matrix, lwork=workspace(matrix))
-    return _unpacked(parts, right, left)
+    # SciPy's build of this routine scales a huge or tiny matrix, and forgets to scale back.
+    size = float(abs(matrix).max())
+    scale = 1.0 if 1e-9 < size < 1e9 else 2.0 ** (frexp(size)[1] - 1)
+    *parts, left, right, _ = routine("geev", matrix)(matrix / scale, lwork=workspace(matrix))
+    return _unpacked([part * scale for part in parts], right, left)
 
 
 def pencil_eigensystem(a: Array, b: Array, wanted: int, cholesky: bool = True) -> Eigensystem:

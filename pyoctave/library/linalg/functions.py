@@ -128,7 +128,7 @@ def logm(a: Value, limit: Value = 100.0) -> Value:
         )
     identity, near, roots = np.eye(len(matrix), dtype=matrix.dtype), triangle, 0
     while np.linalg.norm(near - identity, 1) > _PADE_RADIUS:
-        if roots >= most:
+        if roots >= min(most, 1000):  # by then every finite number has become 1
             warn("logm: maximum number of square roots exceeded; results may still be accurate")
             break
         near, roots = _triangular_root(near), roots + 1

@@ -91,7 +91,7 @@ def pseudo_inverse(matrix: Array, least: float = 0) -> Array:
     if not np.isfinite(matrix).all():
         return np.full(matrix.shape[::-1], np.nan, matrix.dtype)
     left, values, right = singular_triplets(matrix, economy=True)
-    if not (least or values[0] * epsilon(values)):  # the default tolerance has underflowed
+    if not (least or values.max(initial=0) * epsilon(values)):  # the default has underflowed
         least = float(np.finfo(values.dtype).tiny)
     rank = np.count_nonzero(_significant(values, least, max(matrix.shape)))
     return product(right[:, :rank] * (1 / values[:rank]), adjoint(left[:, :rank]))

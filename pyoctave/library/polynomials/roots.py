@@ -161,7 +161,10 @@ def _cofactors(poles: Array, powers: list[int], zeros: Array) -> Array:
         raise OctaveError("residue: the poles must not be NaN")
     rows = np.zeros((poles.size, zeros.size), poles.dtype)
     for row, pole, power in zip(rows, poles, powers):
-        row[power - 1 :] = _monic(np.delete(zeros, np.flatnonzero(zeros == pole)[:power]))
+        own = np.flatnonzero(zeros == pole)[:power]
+        if own.size != power:
+            raise OctaveError("residue: each pole must occur as often as its power in E")
+        row[power - 1 :] = _monic(np.delete(zeros, own))
     return rows
 
 

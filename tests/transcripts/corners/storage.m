@@ -19,7 +19,11 @@ disp (num2str ([1; 2; 3; 4], "%d%%%d "));
 show (double (sprintf ("%3c|", -1e300)));
 x = complex ([1 2], 0); x([]) = []; show (x);
 for z = complex (1, 0), show (z); end
-[found, place] = ismember (cell (1, 0), {"a"}); show (found); show (place);printf ("%.2f\n", eig (single ([7 4 -8; 0 3.14159 0.1; 1.5 2.5 -2])));
+[found, place] = ismember (cell (1, 0), {"a"}); show (found); show (place);printf ("%.2f\n", eig (single ([7 4 -8; 0 3.14159 0.1; 1.5 2.5 -2])));for scaled = {[2 -3; 1e300 10], single([2 -3; 2^53 10]), 1e-200 * [2 -3; 1 10]}
+  [~, values, ~] = eig (scaled{1});
+  printf ("%.4g ", abs (diag (values)), abs (eig (scaled{1})), sort (abs (eig (scaled{1} * 1i))));
+end
+show (gcd (1 + 2i, 1, 0, [3; 1]));
 none = struct ("a", cell (0, 1));
 disp (class ([struct("a", {}), []])); disp (size ([none, zeros(0, 1)])); show ([1, none]);
 show ([zeros(0, 1), none]); show (eye (2, 3)(:, :));
