@@ -116,6 +116,8 @@ def test_class_definition():
         ("y = x[1]", "parentheses"),
         ("if x + 1 = 2, end", "=="),
         (">> x = 1", "prompt"),
+        ("w = rand(n out, 1)", "the _ of n_out"),
+        ("x = 1;\n<<<<<<< HEAD\nx = 2;\n=======\n", "merge conflict"),
         ("for = 1", "'for' is a keyword"),
     ],
 )

@@ -78,6 +78,8 @@ def _explain(refusal: Refusal, lexer: Lexer, lines: list[str]) -> tuple[str, Tok
     text = lines[line - 1]
     if token[0] == "FAULT" and text[column] not in ".":
         return _foreign_character(text[column:]), None
+    if text.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+        return "this line marks a merge conflict; keep one version and delete the marks", None
     for pattern, hint in _HABITS:
         if re.search(pattern, text[:end_column]):
             return hint, None
@@ -140,7 +142,10 @@ def _misplaced(token: Token, before: list[Token], lexer: Lexer) -> str:
             return "an operator is missing here; a product needs its *, as in 2*x"
         if previous[0] == "STRING" and previous[2][2:] == token[2][:2]:
             return "a quote inside a string is written twice, as in 'it''s'"
-        return "an operator, a comma or a semicolon is missing before this"
+        missing = "an operator, a comma or a semicolon is missing before this"
+        if previous[0] == kind == "NAME":  # a copy from a PDF loses its underscores
+            return f"{missing}, or the _ of {previous[1]}_{text}"
+        return missing
     if kind == "NEWLINE" and previous[0] not in _VALUE_ENDS:
         return "the line ends too soon; to go on in the next one, end it with ..."
     if previous[0] not in _VALUE_ENDS and not previous[0][0].isalpha():
