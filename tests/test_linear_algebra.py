@@ -57,3 +57,9 @@ CLAIMS = {
 @pytest.mark.parametrize("name", CLAIMS)
 def test_definition_holds(run, name):
     assert run(f"{SETUP} {CLAIMS[name]} disp (ok)") == "1\n"
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_normest_at_the_ends_of_the_range(session, scale):
+    session.eval(f"n = normest ({scale} * [3 0; 0 1]);")
+    assert session["n"] / scale == pytest.approx(3, rel=1e-5)

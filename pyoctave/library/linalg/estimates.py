@@ -48,9 +48,9 @@ def normest(a: Value, tolerance: Value = 1e-6) -> Value:
     vector = np.random.RandomState(0).random_sample(shape_of(a)[0])
     estimate, previous, count = 0.0, math.inf, 0
     while abs(estimate - previous) > least * estimate:
-        image = backward(vector)
-        vector = forward(image / (np.linalg.norm(image) or 1))
-        estimate, previous, count = float(np.linalg.norm(vector)), estimate, count + 1
+        image = backward(vector / (estimate or 1))
+        vector = forward(image / (norm(image[:, None]) or 1))
+        estimate, previous, count = float(norm(vector[:, None])), estimate, count + 1
     return in_precision(estimate, a), count
 
 

@@ -198,7 +198,10 @@ def gsvd(a: Value, b: Value, economy: Value | None = None, *, nargout: int) -> V
     if first.shape[1] != second.shape[1]:
         raise OctaveError("gsvd: A and B must have the same number of columns")
     require_finite("gsvd: A or B cannot contain Inf or NaN values", first, second)
-    stacked, split = np.vstack([first, second]), len(first)
+    sizes = float(abs(first).max()), float(abs(second).max())
+    ratio = sizes[0] / sizes[1] if all(sizes) else 1.0
+    ratio = 1.0 if 1e-3 < ratio < 1e3 else ratio  # beside a far larger matrix, one would be lost
+    stacked, split = np.vstack([first, second * ratio]), len(first)
     left, values, _ = singular_triplets(stacked, economy=False)
     count = max(1, rank_of(values, stacked))
     if count < len(stacked):
@@ -206,7 +209,10 @@ def gsvd(a: Value, b: Value, economy: Value | None = None, *, nargout: int) -> V
     else:
         outer = middle = np.eye(count, dtype=values.dtype)
     cosines, sines = middle[:split, :count], middle[split:, :count]
+    above, below = abs(cosines).sum(axis=0), abs(sines).sum(axis=0) / ratio
     if nargout < 2:
-        return np.sort(abs(cosines).sum(axis=0) / abs(sines).sum(axis=0))[:, None]
-    shared = adjoint(stacked) @ outer @ middle[:, :count]
+        return np.sort(above / below)[:, None]
+    lengths = 1.0 if ratio == 1 else np.hypot(above, below)
+    shared = adjoint(stacked) @ outer @ middle[:, :count] * lengths
+    cosines, sines = cosines / lengths, sines / ratio / lengths
     return outer[:split, :split], outer[split:, split:], shared, cosines, sines

@@ -23,7 +23,8 @@ for z = complex (1, 0), show (z); end
   [~, values, ~] = eig (scaled{1});
   printf ("%.4g ", abs (diag (values)), abs (eig (scaled{1})), sort (abs (eig (scaled{1} * 1i))));
 end
-show (gcd (1 + 2i, 1, 0, [3; 1]));
+show (gcd (1 + 2i, 1, 0, [3; 1]));A = [4 1; 3 7; 1 2]; [U, V, X, C, D] = gsvd (1e25 * A, A'(:, 1:2));
+show (gsvd (1e25 * A, A'(:, 1:2))); show (U * C * X'); show (V * D * X'); show (diag (C' * C + D' * D));
 none = struct ("a", cell (0, 1));
 disp (class ([struct("a", {}), []])); disp (size ([none, zeros(0, 1)])); show ([1, none]);
 show ([zeros(0, 1), none]); show (eye (2, 3)(:, :));
