@@ -23,7 +23,7 @@ from typing import Any
 
 from pyoctave.compiler.expressions import Expressions
 from pyoctave.compiler.nodes import Nodes, function_key, variable_key
-from pyoctave.compiler.scopes import Scope, Usage
+from pyoctave.compiler.scopes import Scope, Usage, targets_of
 from pyoctave.compiler.statements import Body, Statements
 from pyoctave.compiler.validation import without_argument_blocks
 from pyoctave.syntax import tree
@@ -239,7 +239,7 @@ class Compiler:
         nodes, usage = self.nodes, Usage((node.parameters, node.body))
         own = {parameter.name for parameter in node.parameters} - {"~"}
         inside = tree.walk(node.body, tree.Anonymous)
-        assigned = {each.target.name for each in inside if type(each) is tree.Assign} - own
+        assigned = {name.name for each in inside for name in targets_of(each)} - own
         captured = sorted((usage.mentioned - own - assigned) & outer.variables)
         scope = Scope(usage, own | (outer.likely & set(captured)), is_open=False)
         scope.variables = own | assigned | set(captured)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from string import ascii_letters
 
 import numpy as np
 
@@ -60,8 +61,8 @@ def _window_sums(a: Array, b: Array) -> Array:
     """The valid part alone. Where `b` nearly covers `a`, that is a small share of the full work."""
     a, b = np.ascontiguousarray(a.T), np.ascontiguousarray(np.flip(b.T))
     windows = np.lib.stride_tricks.sliding_window_view(a, b.shape)
-    summed = list(range(b.ndim))
-    sums: Array = np.einsum(windows, [..., *summed], b, summed)
+    summed = ascii_letters[: b.ndim]
+    sums: Array = np.einsum(f"...{summed},{summed}", windows, b)
     return sums.T
 
 
