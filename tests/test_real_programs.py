@@ -142,3 +142,7 @@ def test_retired_ways_to_wait(run):
 def test_a_users_own_retired_function_comes_first(run, tmp_path):
     write(tmp_path / "mine/nanmean.m", "function m = nanmean (x)\n m = 7;\nend")
     assert run("addpath mine; disp (nanmean (1)); disp (isempty (lastwarn ()))") == "7\n1\n"
+
+
+def test_random_numbers_take_a_size_as_its_number_of_rows(run):
+    assert run("warning off; disp (size (rand (size (ones (3, 2)), 1)))") == "   3   1\n"

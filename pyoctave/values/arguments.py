@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pyoctave.errors import OctaveError
+from pyoctave.errors import OctaveError, warn
 from pyoctave.values.convert import char_rows, items, numeric, trimmed
 from pyoctave.values.kinds import count_of, is_cellstr, is_char, is_vector, kind_of
-from pyoctave.values.model import Shape, Value
+from pyoctave.values.model import DOUBLE, Shape, Value
 
 
 def text(value: Value, complaint: str) -> str:
@@ -83,13 +83,37 @@ def with_axis(elements: np.ndarray, axis: int) -> np.ndarray:
     return elements.reshape(elements.shape + (1,) * missing) if missing > 0 else elements
 
 
+def plain_shape(arguments: Sequence[Value]) -> tuple[int, int] | None:
+    """The shape in the commonest calls, (m, n), (n) and ([m, n]), where nothing needs checking."""
+    if len(arguments) == 2:
+        m, n = arguments
+    elif len(arguments) != 1:
+        return None
+    elif type(size := arguments[0]) is np.ndarray and size.shape == (1, 2) and size.dtype == DOUBLE:
+        m, n = size.item(0), size.item(1)
+    else:
+        m = n = size
+    plain = type(m) is float and type(n) is float and 0 <= m < 1e9 and 0 <= n < 1e9
+    return (int(m), int(n)) if plain and m.is_integer() and n.is_integer() else None
+
+
+def _one_length(size: Value, who: str) -> Value:
+    """Older Octave and MATLAB took the number of rows in `ones (size (x), 1)`."""
+    if type(size) is not np.ndarray or size.dtype != DOUBLE or size.shape != (1, 2):
+        return size
+    warn(
+        f"{who}: dimensions must be scalars; using the first element, as size (x, 1) would give",
+        "pyoctave:size-as-dimension",
+    )
+    return float(size[0, 0])
+
+
 def dimensions(sizes: Sequence[Value], who: str) -> Shape:
     """The shape that `zeros` and its kin read from (), (n), (m, n, ...) or ([m, n, ...])."""
-    if 1 <= len(sizes) <= 2:
-        rows, columns = sizes[0], sizes[-1]
-        counts = type(rows) is float is type(columns) and rows >= 0 and columns >= 0
-        if counts and rows.is_integer() and columns.is_integer():
-            return int(rows), int(columns)
+    if plain := plain_shape(sizes):
+        return plain
+    if len(sizes) > 1:
+        sizes = [_one_length(size, who) for size in sizes]
     lengths: list[float] = []
     for size in sizes:
         if type(size) is float:

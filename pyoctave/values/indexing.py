@@ -112,6 +112,8 @@ def index2(x: Any, i: Value, j: Value, site: Site) -> Value:
             if type(down) is slice or type(across) is slice:
                 return _detached(x[down, across], x)
             return simplify(x.T[across[:, None], down].T)
+    elif type(x) is type(i) is type(j) is float and i == 1 == j:
+        return x
     return paren(x, (i, j), site)
 
 

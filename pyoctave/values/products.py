@@ -17,6 +17,8 @@ from pyoctave.values.model import DOUBLE, SINGLE, Array, Diagonal, Permutation, 
 def product(x: Array, y: Array) -> Array:
     """The column-major product of two 2-D floating-point arrays."""
     try:
+        if len(x) > 100 and y.shape[1] > 100 and len(y) > 1 and x.flags.forc and y.flags.forc:
+            return (y.T @ x.T).T  # slower to start than `dot`, which clears its result first
         return y.T.dot(x.T).T
     except ValueError:
         if x.shape[1] == y.shape[0]:

@@ -94,8 +94,11 @@ def assign1(value: Value, i: Value, name: str, references: int, x: Any) -> Value
 
 def assign2(value: Value, i: Value, j: Value, name: str, references: int, x: Any) -> Value:
     """`x(i, j) = value`."""
-    if type(x) is float and type(value) is float and type(j) is float and j == 2 and is_colon(i):
-        return np.array([[x, value]])
+    if type(x) is type(value) is type(j) is float:
+        if j == 2 and is_colon(i):
+            return np.array([[x, value]])
+        if j == 1 and type(i) is float and i == 1:
+            return value
     if type(x) is ndarray and references == UNSHARED and x.ndim == 2:
         rows, columns = x.shape
         if type(value) is float and type(i) is float and type(j) is float and x.dtype is DOUBLE:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from pyoctave.errors import OctaveError, invalid_call, out_of_memory, warn
+from pyoctave.errors import OctaveError, invalid_call, out_of_memory
 from pyoctave.runtime.registry import builtin
-from pyoctave.values.arguments import dimensions
+from pyoctave.values.arguments import dimensions, plain_shape
 from pyoctave.values.convert import array, sparse
 from pyoctave.values.kinds import (
     DTYPES,
@@ -34,31 +34,6 @@ from pyoctave.values.model import (
 Arguments = tuple[Value, ...]
 
 
-def _plain_shape(arguments: Arguments) -> tuple[int, int] | None:
-    """The shape in the commonest calls, (m, n), (n) and ([m, n]), where nothing needs checking."""
-    if len(arguments) == 2:
-        m, n = arguments
-    elif len(arguments) != 1:
-        return None
-    elif type(size := arguments[0]) is np.ndarray and size.shape == (1, 2) and size.dtype == DOUBLE:
-        m, n = size.item(0), size.item(1)
-    else:
-        m = n = size
-    plain = type(m) is float and type(n) is float and 0 <= m < 1e9 and 0 <= n < 1e9
-    return (int(m), int(n)) if plain and m.is_integer() and n.is_integer() else None
-
-
-def _one_length(size: Value, who: str) -> Value:
-    """Older Octave and MATLAB took the number of rows in `ones (size (x), 1)`."""
-    if type(size) is not np.ndarray or size.dtype != DOUBLE or size.shape != (1, 2):
-        return size
-    warn(
-        f"{who}: dimensions must be scalars; using the first element, as size (x, 1) would give",
-        "pyoctave:size-as-dimension",
-    )
-    return float(size[0, 0])
-
-
 def _layout(who: str, arguments: Arguments, kinds: str) -> tuple[Shape, np.dtype[Any], bool]:
     """The shape, dtype and sparsity asked for. `kinds` are those allowed, the default first."""
     name, is_sparse = "logical" if kinds == "b" else "double", False
@@ -76,8 +51,6 @@ def _layout(who: str, arguments: Arguments, kinds: str) -> tuple[Shape, np.dtype
         raise OctaveError("invalid data type specified")
     if DTYPES[name].kind not in kinds:
         raise OctaveError(f"{who}: invalid class name")
-    if len(arguments) > 1:
-        arguments = tuple(_one_length(size, who) for size in arguments)
     shape = dimensions(arguments, who)
     if is_sparse and len(shape) > 2:
         raise OctaveError(f"{who}: sparse ND arrays not supported.")
@@ -118,7 +91,7 @@ def declare_constant(
     def fill(*arguments: Value) -> Value:
         if not arguments:
             return constant
-        if shape := _plain_shape(arguments):
+        if shape := plain_shape(arguments):
             if not constant:
                 return np.zeros(shape, dtype, "F")
             result = np.empty(shape, dtype, "F")
@@ -177,7 +150,7 @@ def eye(*arguments: Value) -> Value:
 
     Example: eye (3)
     """
-    if plain := _plain_shape(arguments):
+    if plain := plain_shape(arguments):
         return Diagonal(np.ones(min(plain)), plain)
     sizes = [argument for argument in arguments if not isinstance(argument, str)]
     if len(sizes) == 1 and count_of(sizes[0]) not in (1, 2) and sizes[0] is arguments[0]:

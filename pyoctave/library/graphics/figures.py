@@ -31,6 +31,8 @@ def figure(call: Call) -> Graphic:
     Example: figure (2, "name", "Residuals")
     """
     scene, number = call.scene, None
+    if len(call.rest) % 2 and call.has(str) and call.rest[0].isdecimal():  # as in `figure 2`
+        call.rest[0] = float(call.rest[0])
     if call.names_axes or len(call.rest) % 2 and call.has(str):
         raise call.error("N must be figure handle or figure number")
     for given in call.values(most=1):

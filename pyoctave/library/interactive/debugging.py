@@ -7,7 +7,6 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from pyoctave.errors import OctaveError, unsupported
-from pyoctave.library.system.settings import declare_setting
 from pyoctave.runtime.registry import builtin
 from pyoctave.runtime.traces import running_locations, stack_record
 from pyoctave.values.arguments import integers, number, text
@@ -191,25 +190,30 @@ def debug_on_error(wanted: Value | None = None, *, nargout: int, session: Interp
     return old if nargout or wanted is None else None
 
 
-@builtin("debug_on_warning")
-def debug_on_warning(wanted: Value | None = None, *, nargout: int) -> Value:
-    """tf = debug_on_warning ()
-    old = debug_on_warning (false)
-
-    Whether a warning starts the debugger. It never does, and to ask for that is an error.
-
-    Example: debug_on_warning (false)
-    """
-    if wanted is not None and number(wanted, "debug_on_warning: argument must be a logical value"):
-        raise unsupported("debug_on_warning", "stopping at a warning")
-    return False if nargout or wanted is None else None
+class _Switches(dict[str, bool]):
+    """Those that a program without a terminal has set."""
 
 
-declare_setting(
-    "debug_on_interrupt",
-    False,
-    "Whether Ctrl-C starts the debugger. It always ends the program, so this only keeps the value.",
-)
+def declare_missing_trigger(name: str, event: str) -> None:
+    help = (
+        f"tf = {name} ()\nold = {name} (false)\n\nWhether {event} starts the debugger. It never "
+        f"does, and to ask for that at a terminal is an error.\n\nExample: {name} (false)"
+    )
+
+    @builtin(name, help=help)
+    def trigger(wanted: Value | None = None, *, nargout: int, session: Interpreter) -> Value:
+        switches = session.state(_Switches)
+        old = switches.get(name, False)
+        if wanted is not None:
+            is_on = bool(number(wanted, f"{name}: argument must be a logical value"))
+            if is_on and session.console.interactive:
+                raise unsupported(name, f"stopping at {event}")
+            switches[name] = is_on
+        return old if nargout or wanted is None else None
+
+
+declare_missing_trigger("debug_on_warning", "a warning")
+declare_missing_trigger("debug_on_interrupt", "Ctrl-C")
 
 
 @builtin("keyboard")

@@ -10,7 +10,7 @@ from pyoctave.errors import OctaveError
 from pyoctave.library.arrays.sizes import sizeof
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, text, texts
-from pyoctave.values.convert import cell, cell_column, row, struct_array
+from pyoctave.values.convert import cell, cell_column, from_unicode, row, struct_array
 from pyoctave.values.kinds import (
     class_of,
     count_of,
@@ -104,7 +104,7 @@ def _is_found(name: str, pattern: str) -> bool:
 
 def _workspace(session: Interpreter) -> list[Variable]:
     frame = session.frame
-    formal = frame.definition.parameters if frame.definition else ()
+    formal = (*frame.definition.parameters, *frame.definition.outputs) if frame.definition else ()
     return [
         Variable(
             name,
@@ -185,7 +185,10 @@ def whos(*arguments: Value, nargout: int, session: Interpreter) -> Value:
     Example: x = ones (3); whos
     """
     title, found = _variables("whos", arguments, session)
-    scope = session.frame.name or "top scope"
+    frame = session.frame
+    scope = frame.name or "top scope"
+    if frame.definition and frame.file:
+        scope += f": {from_unicode(frame.file)}"
     if nargout:
         records = [_record(variable, scope) for variable in found]
         return struct_array(_FIELDS, records, (len(records), 1))
