@@ -224,7 +224,8 @@ def _scaled(elementwise: Binary, matrix: Value, factor: Value) -> Value:
         matrix = matrix.full() if type(matrix) is Diagonal and elementwise is rdivide else matrix
         factor = simplify(factor.full())
     if type(matrix) is Diagonal and _alike(matrix, factor):
-        elements = array(elementwise(matrix.diagonal[None], factor))
+        diagonal = matrix.diagonal[None]
+        elements = array(elementwise(diagonal + 0j if kind_of(factor) == "c" else diagonal, factor))
         return Diagonal(elements.ravel(), matrix.shape)
     return elementwise(matrix, factor)
 

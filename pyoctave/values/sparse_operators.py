@@ -99,7 +99,7 @@ def _on_entries(operation: Operation, matrix: Any, other: Array, swapped: bool) 
         return _apply(operation, others, own) if swapped else _apply(operation, own, others)
 
     scales = operation is operator.mul or (operation in _ARITHMETIC[3:] and not swapped)
-    if not (scales and other.size == 1) and apply(np.zeros((1, 1)), other).any():
+    if not (scales and other.size == 1) and apply(np.zeros((1, 1), matrix.dtype), other).any():
         return None
     if other.size != 1:
         other = np.broadcast_to(other, matrix.shape)[matrix.indices, entry_columns(matrix)]

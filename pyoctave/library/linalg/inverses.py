@@ -81,7 +81,8 @@ def pinv(a: Value, tolerance: Value = 0.0) -> Value:
     if type(a) is Permutation:
         return ctranspose(a)
     if type(a) is Diagonal and a.diagonal.size:
-        kept = _significant(abs(a.diagonal), least, max(a.shape))
+        sizes = abs(a.diagonal)
+        kept = _significant(np.nan_to_num(sizes, posinf=0), least, max(a.shape)) | np.isnan(sizes)
         return Diagonal(np.where(kept, 1 / a.diagonal, 0), a.shape[::-1])
     matrix = matrix_of(a, "pinv")
     return pseudo_inverse(matrix, least) if matrix.size else EMPTY
