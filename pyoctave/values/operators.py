@@ -216,8 +216,8 @@ def _is_plain(value: Value) -> bool:
 def _scaled(elementwise: Binary, matrix: Value, factor: Value) -> Value:
     """A matrix times or over a scalar. A diagonal matrix stays diagonal."""
     if type(factor) is Sparse:
-        if type(matrix) is not Sparse and _is_scalar(matrix) and elementwise is times:
-            return times(factor, matrix)
+        if _is_scalar(matrix) and elementwise is times:
+            return times(factor, simplify(array(matrix)))
         if type(matrix) is Permutation or (type(matrix) is not Sparse and _is_scalar(matrix)):
             return sparse(array(elementwise(matrix, simplify(factor.full()))))
         matrix = _without_pages(matrix) if elementwise is times else matrix

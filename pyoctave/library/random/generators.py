@@ -14,7 +14,7 @@ from pyoctave.library.random import ziggurat
 from pyoctave.runtime.interpreter import Interpreter
 from pyoctave.runtime.registry import builtin
 from pyoctave.runtime.streams import Combined, Stream, Streams
-from pyoctave.values.arguments import dimensions, integer, number
+from pyoctave.values.arguments import dimensions, integer, number, plain_shape
 from pyoctave.values.convert import cast, cell, doubles, items
 from pyoctave.values.kinds import DTYPES, count_of, is_numeric, is_single
 from pyoctave.values.model import SINGLE, Array, Value
@@ -67,6 +67,8 @@ def _generate(name: str, arguments: Sequence[Value], session: Interpreter) -> Va
     source = stream(session, name)
     if not arguments:
         return source.next()
+    if plain := plain_shape(arguments):
+        return source.take(plain[0] * plain[1]).reshape(plain, order="F")
     sizes, single = _without_class(arguments)
     if sizes and isinstance(sizes[0], str):
         return _control(name, source, *sizes[:2])
