@@ -121,7 +121,7 @@ def _decimals(digits: int, precision: int) -> int:
 def _has_long_exponent(survey: Survey) -> bool:
     if survey.form == "scalar":
         return False
-    if survey.whole and survey.form == "matrix":
+    if survey.whole and survey.form.endswith("matrix"):
         return survey.largest > 100
     if survey.form.startswith("complex"):
         return survey.largest > 100 or survey.smallest <= -100

@@ -104,8 +104,8 @@ RULES = {
         r"^\x01logical.*:.* 1",
     ),
     "num2str-complex-template": Rule(
-        "Octave scrambles a complex number under a template with several conversions",
-        r"num2str\(.*(\di|complex).*, '(%%)*%[^%].*%[^%']",
+        "Octave scrambles a complex number under `%s`, or a template with several conversions",
+        r"num2str\(.*(\di|complex).*, '(%%)*%([^%].*%[^%']|[^a-z]*s)",
     ),
     "printf-carry-under-hash": Rule(
         "Octave's C library loses digits when `%#g` rounds up to a power of ten",

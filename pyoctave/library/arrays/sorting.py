@@ -94,7 +94,12 @@ def _row_order(x: Value, columns: list[int], who: str) -> Array:
         raise OctaveError(f"{who}: all elements of C must be in the range [1, columns (A)]")
     if not columns:
         return np.arange(len(elements))
-    keys = [_column_keys(elements[:, abs(column) - 1], who) for column in columns]
+    chosen = [elements[:, abs(column) - 1] for column in columns]
+    if elements.dtype.kind == "c":  # real keys sort by sign, if all are real or the directions mix
+        are_real = [not each.imag.any() for each in chosen]
+        if all(are_real) or min(columns) < 0 < max(columns):
+            chosen = [each.real if is_real else each for each, is_real in zip(chosen, are_real)]
+    keys = [_column_keys(each, who) for each in chosen]
     return lexical_order(keys, [column < 0 for column in columns])
 
 
