@@ -50,7 +50,7 @@ OUTSIDE_MODULES = tuple(
 INSIDE_MODULES = ("graphics.color_conversion",)
 OUTSIDE_NAMES = {
     *"""exit quit atexit run source save savepath audiowrite imwrite dlmwrite csvwrite writematrix
-    scanf fscanf odeplot freqz_plot profile maxNumCompThreads pkg genpath""".split()
+    scanf fscanf odeplot freqz_plot profile maxNumCompThreads pkg genpath sleep usleep""".split()
 }
 
 SECONDS = 2  # for one call

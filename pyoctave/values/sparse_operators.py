@@ -27,8 +27,6 @@ def sparse_elementwise(operation: Operation, who: str, a: Value, b: Value) -> Va
     if operation not in _ARITHMETIC and (0, 0) in (left, right):
         return sparse(np.zeros((0, 0), bool))
     shape = broadcast_shape(who, left, right)
-    if operation in (operator.and_, operator.or_) and 0 in shape and (1, 1) in (left, right):
-        return sparse(np.zeros((0, 0), bool))
     if _is_full(operation, a, b):
         return simplify(_apply(operation, *aligned(who, elements_of(a), elements_of(b))))
     if shape == (1, 1) and operation not in _ARITHMETIC[2:]:

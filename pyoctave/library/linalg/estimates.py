@@ -9,7 +9,7 @@ import numpy as np
 
 from pyoctave.errors import OctaveError
 from pyoctave.library.linalg.maps import Map, caller, divider, is_function, multiplier
-from pyoctave.library.linalg.norms import norm
+from pyoctave.library.linalg.norms import norm, vector_norms
 from pyoctave.library.linalg.operands import epsilon, in_precision, matrix_of, not_square
 from pyoctave.runtime.registry import builtin
 from pyoctave.values.arguments import integer, number
@@ -49,8 +49,8 @@ def normest(a: Value, tolerance: Value = 1e-6) -> Value:
     estimate, previous, count = 0.0, math.inf, 0
     while abs(estimate - previous) > least * estimate:
         image = backward(vector / (estimate or 1))
-        vector = forward(image / (norm(image[:, None]) or 1))
-        estimate, previous, count = float(norm(vector[:, None])), estimate, count + 1
+        vector = forward(image / (vector_norms(image, 2, 0).item() or 1))
+        estimate, previous, count = vector_norms(vector, 2, 0).item(), estimate, count + 1
     return in_precision(estimate, a), count
 
 

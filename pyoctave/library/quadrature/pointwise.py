@@ -150,7 +150,7 @@ def quadv(
         early, late = sample((x0 + x2) / 2), sample((x2 + x4) / 2)
         coarse = (x4 - x0) / 6 * (y0 + 4 * y2 + y4)
         fine = (x4 - x0) / 12 * (y0 + 4 * early[1] + 2 * y2 + 4 * late[1] + y4)
-        if traces:
+        if traces and fine.size:
             session.console.write(f"{calls:8d} {x0:16.10f} {x4 - x0:18.8e} {fine.flat[0]:16.10f}\n")
         can_halve = calls < _MOST_EVALUATIONS and abs(x4 - x0) > abs(nudge) / 1024
         if can_halve and (abs(fine - coarse) > 15 * allowed).any():

@@ -33,7 +33,8 @@ show ([zeros(0, 1), none]); show (eye (2, 3)(:, :));
 
 S = sparse ([1 2; 3 4]);
 show (dot (S, S)); show (S(false)); show (S(1, :)(false)); show ([1 2](sparse (false)));
-show (unique (S > 1)); show ((S > 1) ^ 1); show (min (S > 1, true)); show (sparse (0, 3) & 1);
+show (unique (S > 1)); show ((S > 1) ^ 1); show (min (S > 1, true)); show (! sparse (0, 3));
+printf ("%.3f\n", normest ([1i 2; 3 4]));
 show (S([2 1 2], [2 2 1])); show ([S, [0; 1i]; sparse(1, 3)]); show (triu (S, 1)); show (tril (S));
 
 % A subscript that has changed since it was last used.
