@@ -46,8 +46,8 @@ def norm(a: Value, *options: Value) -> Value:
     if type(a) is Sparse:
         if axis is None and (whole or (1 in shape and order >= 0)):
             return norm(as_sparse(a).data[None], order)
-        if axis is None and order in (1, math.inf):
-            return float(abs(a.matrix).sum(axis=int(order > 1)).max(initial=0))
+        if axis is None and order in (1, math.inf) and 0 not in shape:
+            return _matrix_norm(as_sparse(a), order)
         if axis is None and order == 2 and min(shape) > 1000 and a.matrix.nnz:
             from scipy.sparse.linalg import svds
 
