@@ -19,14 +19,21 @@ disp (num2str ([1; 2; 3; 4], "%d%%%d "));
 show (double (sprintf ("%3c|", -1e300)));
 x = complex ([1 2], 0); x([]) = []; show (x);
 for z = complex (1, 0), show (z); end
-[found, place] = ismember (cell (1, 0), {"a"}); show (found); show (place);printf ("%.2f\n", eig (single ([7 4 -8; 0 3.14159 0.1; 1.5 2.5 -2])));for scaled = {[2 -3; 1e300 10], single([2 -3; 2^53 10]), 1e-200 * [2 -3; 1 10]}
+[found, place] = ismember (cell (1, 0), {"a"}); show (found); show (place);
+printf ("%.2f\n", eig (single ([7 4 -8; 0 3.14159 0.1; 1.5 2.5 -2])));
+for scaled = {[2 -3; 1e300 10], single([2 -3; 2^53 10]), 1e-200 * [2 -3; 1 10]}
   [~, values, ~] = eig (scaled{1});
   printf ("%.4g ", abs (diag (values)), abs (eig (scaled{1})), sort (abs (eig (scaled{1} * 1i))));
 end
-show (gcd (1 + 2i, 1, 0, [3; 1]));A = [4 1; 3 7; 1 2]; [U, V, X, C, D] = gsvd (1e25 * A, A'(:, 1:2));
-show (gsvd (1e25 * A, A'(:, 1:2))); show (U * C * X'); show (V * D * X'); show (diag (C' * C + D' * D));show (sign (int64 (-2) .^ [intmax("int64"), 100])); show (pinv (diag ([1.5 NaN Inf])));
-show (sparse ([0, 1.5 - 3i]) <= -3); show (isnan (imag (diag (eye (2) * complex (Inf, 1)))));show (sparse (0) * sparse (NaN)); show (sparse (NaN) * sparse (0));for key = {1, -1, [1 2], [1 -2]}, show (nthargout (2, @sortrows, [-3 1i; 1 2; -5 3], key{1})); end
-tiny = [1e-200 + 1e-200i, 2e17 + 2i]show (norm (sparse ([-129 0; 0 NaN]), Inf)); show (norm (sparse ([NaN 0; 0 2]), 1));
+show (gcd (1 + 2i, 1, 0, [3; 1]));
+A = [4 1; 3 7; 1 2]; [U, V, X, C, D] = gsvd (1e25 * A, A'(:, 1:2));
+show (gsvd (1e25 * A, A'(:, 1:2))); show (U * C * X'); show (V * D * X'); show (diag (C' * C + D' * D));
+show (sign (int64 (-2) .^ [intmax("int64"), 100])); show (pinv (diag ([1.5 NaN Inf])));
+show (sparse ([0, 1.5 - 3i]) <= -3); show (isnan (imag (diag (eye (2) * complex (Inf, 1)))));
+show (sparse (0) * sparse (NaN)); show (sparse (NaN) * sparse (0));
+for key = {1, -1, [1 2], [1 -2]}, show (nthargout (2, @sortrows, [-3 1i; 1 2; -5 3], key{1})); end
+tiny = [1e-200 + 1e-200i, 2e17 + 2i]
+show (norm (sparse ([-129 0; 0 NaN]), Inf)); show (norm (sparse ([NaN 0; 0 2]), 1));
 none = struct ("a", cell (0, 1));
 disp (class ([struct("a", {}), []])); disp (size ([none, zeros(0, 1)])); show ([1, none]);
 show ([zeros(0, 1), none]); show (eye (2, 3)(:, :));
