@@ -102,3 +102,7 @@ def test_live_script_runs_its_code_cells_only(command, scratch_folder):
     assert command("lesson.mlx").stdout == "x = 1\n"
     (scratch_folder / "damaged.mlx").write_text("x = 1")
     assert "is not a live script" in command("damaged.mlx").stderr
+
+
+def test_the_clean_up_in_a_global_runs_at_the_end(command):
+    assert command("-e", "global c; c = onCleanup (@() disp (1)); disp (0)").stdout == "0\n1\n"

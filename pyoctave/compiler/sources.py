@@ -14,7 +14,7 @@ from pyoctave.syntax.parser import parse
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
+def without_collection() -> Iterator[None]:
     """Trees hold no cycles, and searching a large one takes as long as compiling it."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -25,7 +25,7 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_collection()
+@without_collection()
 def compile_file(source: str, file: str, name: str) -> dict[str, Any]:
     """A function file gives `functions`, a class file `class` too, and any other a `script`."""
     block, compiler = parse(source, file), Compiler(file)
@@ -57,7 +57,7 @@ class _Questions(dict[str, bool]):
         return self.setdefault(name, self.is_variable(name))
 
 
-@_without_collection()
+@without_collection()
 def compile_text(source: str, as_value: bool, is_variable: Callable[[str], bool]) -> dict[str, Any]:
     """Code typed at the prompt or given to `eval`: a `script`, or one expression for its value."""
     variables = _Questions(is_variable)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import sys
+from contextlib import suppress
 
 from pyoctave import OctaveError, __version__
 from pyoctave.frontend.options import USAGE, UsageError, read_options
@@ -13,6 +15,21 @@ BROKEN_PIPE = 141  # as a shell reports the signal
 
 
 def main() -> int:
+    statuses: list[int] = []
+    atexit.register(_leave_at_once, statuses)  # before any other, so that it runs after them all
+    statuses.append(_status())
+    return statuses[0]
+
+
+def _leave_at_once(statuses: list[int]) -> None:
+    """The session has closed its files, and taking Python apart would only cost time."""
+    if statuses:
+        with suppress(OSError):
+            sys.stderr.flush()
+        os._exit(statuses[0])
+
+
+def _status() -> int:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
@@ -33,8 +50,6 @@ def main() -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    finally:
-        gc.freeze()  # so that Python does not search the heap for cycles on its way out
 
 
 def _dispatch() -> int:

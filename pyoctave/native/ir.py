@@ -136,6 +136,16 @@ class Module:
     def size(self) -> int:
         return sum(len(code.lines) for code in self.functions.values())
 
+    def shared(self, last: Code) -> str:
+        """The name to call the last function by. It is dropped if an earlier one is the same."""
+        body = last.opening, last.lines, len(last.parameters)
+        same = next(
+            x for x in self.functions.values() if (x.opening, x.lines, len(x.parameters)) == body
+        )
+        if same is not last:
+            del self.functions[last.name]
+        return same.name
+
     def text(self) -> str:
         declared = [line for name, line in self.declarations.items() if name not in self.functions]
         return "\n".join([*declared, *(code.text() for code in self.functions.values())])

@@ -57,6 +57,7 @@ class Kernel:
         code.give(True)
         code.enter(self.refused)
         code.give(False)
+        self.name = module.shared(code)
 
     def _map(self, target: views.Fields, column: Register) -> None:
         starts = [source.data + source.across * column for source in self.sources]

@@ -90,7 +90,10 @@ class NativeTier:
         """`make(running, program)`, or None where that is not possible."""
         if _loader() is None:
             return self.report(what, unit, line, "not compiled: llvmlite is not installed")
-        from pyoctave.native import forms, program, running
+        from pyoctave.compiler.sources import without_collection
+
+        with without_collection():
+            from pyoctave.native import forms, program, running
 
         def tree_of(definition: Definition) -> Any:
             return self.node_at(definition.unit, "function", *definition.span[:2])
@@ -98,7 +101,8 @@ class NativeTier:
         made = program.Program(self.session, tree_of, self.given_up)
         self.programs.add(made)
         try:
-            return make(running, made)
+            with without_collection():
+                return make(running, made)
         except forms.Unsupported as problem:
             return self.report(what, unit, line, f"not compiled: {problem}")
         except Exception as problem:
@@ -106,8 +110,11 @@ class NativeTier:
 
     def load(self, what: str, unit: Unit, line: int, draft: Any) -> Any:
         """What `generate` gave, ready to run; or None."""
+        from pyoctave.compiler.sources import without_collection
+
         try:
-            draft.load()
+            with without_collection():
+                draft.load()
         except Exception as problem:
             return self._failed(what, unit, line, problem)
         self.report(what, unit, line, "compiled", draft.program.reasons)

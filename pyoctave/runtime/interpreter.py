@@ -62,6 +62,7 @@ class Interpreter:
                 self.at_exit.pop()()
             for name in self.base.names():
                 self.base.clear(name)
+            self.globals.clear()
         finally:
             for state in list(self._states.values()):
                 getattr(state, "close", lambda: None)()
