@@ -234,10 +234,13 @@ class Stores:
         if type(value) is not Scalar and like and like.kind != kind:
             return False
         size = 8 if kind == "f" else 1
-        if (lists := self.chains.without_lists(holder, key)) is None or len(lists[0]) > 1:
+        if (lists := self.chains.without_lists(holder, key)) is None:
             return False
-        if lists[0]:
-            return self._scatter(holder, key, lists, self._source(value, kind), size)
+        places, others = lists
+        if len(places) > 1:
+            return False
+        if places:
+            return self._scatter(holder, key, places[0], others, self._source(value, kind), size)
         self._require_own(holder, "")
         target = self.chains.slice(holder, key, writing=True)
         emitter.require(
@@ -246,9 +249,14 @@ class Stores:
         return True
 
     def _scatter(
-        self, holder: Boxed, key: Sequence[Form], lists: Any, source: Register, size: int
+        self,
+        holder: Boxed,
+        key: Sequence[Form],
+        place: int,
+        others: Sequence[Form],
+        source: Register,
+        size: int,
     ) -> bool:
-        (place,), others = lists
         emitter, chains = self.emitter, self.chains
         numbers = emitter.owned(chains.numbers(key[place]))  # it may be the target itself
         self._require_own(holder, "")

@@ -131,8 +131,7 @@ def _power(base: float, exponent: float) -> float:
         return base ** (exponent % 2) if abs(base) == 1 else 0
     if 0 <= exponent <= 64 and exponent % 1 == 0 and base % 1 == 0:
         return int(base) ** int(exponent)
-    if (
-        type(base) is type(exponent) is int and base < 0
-    ):  # as a double, a huge exponent would be even
+    # As a double, a huge exponent would be even.
+    if type(base) is type(exponent) is int and base < 0:
         return float(np.float64(-base) ** exponent) * (-1 if exponent % 2 else 1)
     return float(np.float64(base) ** exponent)

@@ -62,9 +62,9 @@ def solve(matrix: Array, right: Array) -> Array:
         factors = Factors(matrix)
         if is_negligible(factors.rcond, matrix.dtype):
             warn_singular(factors.rcond)
-        if factors.rcond != 0 or factors.kind != FULL:
-            return factors.solve(right)
-        if not factors.singular and np.isfinite(matrix).all():  # only the estimate has underflowed
+        is_usable = factors.rcond != 0 or factors.kind != FULL
+        # An estimate of zero may only have underflowed.
+        if is_usable or (not factors.singular and np.isfinite(matrix).all()):
             return factors.solve(right)
     return least_squares(matrix, right)
 
